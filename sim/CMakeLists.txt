@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -50,7 +51,8 @@ function(warpsim_folder name)
   warpsim_for_editing(${name} warpsim_${name})
 endfunction()
 
-warpsim_folder(base OPTIMISE 2 LIBRARIES yaml-cpp spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS})
+warpsim_folder(base OPTIMISE 2
+               LIBRARIES yaml-cpp spdlog::spdlog Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(warpsim_base PUBLIC fmt::fmt warpsim_systemc)
 set_property(SOURCE base/shipped.cpp PROPERTY COMPILE_DEFINITIONS
              WARPSIM_VERSION="${PROJECT_VERSION}" WARPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

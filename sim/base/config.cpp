@@ -9,12 +9,15 @@
 
 #include "base/files.h"
 #include "base/log.h"
+#include "base/notation.h"
 #include "base/shipped.h"
 
 namespace warpsim {
 namespace {
 
 constexpr std::size_t kLongestBaseChain = 32;
+constexpr std::size_t kMostSettings = 10'000;
+constexpr std::size_t kLongestKey = 256;
 
 // A file at `path` wins over the shipped machine called `name`.
 std::string find_machine(const std::string& name, const std::string& path, const Place& from) {
@@ -28,12 +31,6 @@ std::string find_machine(const std::string& name, const std::string& path, const
                    did_you_mean(name, shipped_names(Shipped::machine))};
 }
 
-std::string trimmed(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  if (first == std::string::npos) return {};
-  return text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
-
 void move_to(YamlNode& node, const Place& place) {
   node.place = node.key_place = place;
   for (YamlNode& child : node.children) move_to(child, place);
@@ -43,7 +40,10 @@ void move_to(YamlNode& node, const Place& place) {
 
 Config Config::load(const std::string& name_or_path) {
   const std::string path = find_machine(name_or_path, name_or_path, {});
-  Config config = parse(read_text(path), path);
+  Config config;
+  config.file_ = path;
+  std::vector<std::string> chain;
+  config.read(load_yaml(path), chain);
   if (config.settings_.empty()) log_warning(path + " sets no key, so this is the teaching machine");
   return config;
 }
@@ -104,6 +104,10 @@ void Config::read_base(const YamlNode& base, std::vector<std::string>& chain) {
 }
 
 void Config::flatten(const YamlNode& node, const std::string& name, int first_order) {
+  if (name.size() > kLongestKey || settings_.size() >= kMostSettings) {
+    throw InputError{node.key_place, fmt::format("a config has at most {} keys, of {} characters",
+                                                 kMostSettings, kLongestKey)};
+  }
   if (node.kind == YamlNode::Kind::map && !node.children.empty()) {
     for (const YamlNode& child : node.children) flatten(child, name + "." + child.key, first_order);
     return;
@@ -132,8 +136,8 @@ void Config::set(const std::string& assignment) {
   if (equals == std::string::npos) {
     throw InputError{place, "expected KEY=VALUE", "for example: --set sm.count=64"};
   }
-  const std::string name = trimmed(assignment.substr(0, equals));
-  const std::string text = trimmed(assignment.substr(equals + 1));
+  const std::string name = without_margins(assignment.substr(0, equals));
+  const std::string text = without_margins(assignment.substr(equals + 1));
   if (name == "name" || name == "description") {
     (name == "name" ? name_ : description_) = text;
     return;
@@ -184,14 +188,21 @@ std::vector<const std::uint64_t*> Config::cells_of(const std::string& counter) c
 }
 
 Counts Config::take_counts(LaunchSlot launch) {
-  Counts counts;
+  if (zeros_.size() < counters_.size()) {
+    std::vector<std::string> names;
+    for (const CounterInfo& counter : counters_) names.push_back(counter.name);
+    zeros_ = Counts{names};
+    places_.clear();
+    for (const std::string& name : names) places_.push_back(zeros_.index_of(name));
+  }
+  Counts counts = zeros_;
   for (std::size_t i = 0; i < counters_.size(); ++i) {
     std::uint64_t* const cells = first_cell(i) + launch * kCountersPerPage;
     std::uint64_t sum = 0;
     for (int thread = 0; thread < host_threads_; ++thread) {
       sum += std::exchange(cells[thread * kCellsOfThread], 0);
     }
-    counts.emplace(counters_[i].name, sum);
+    if (sum != 0) counts.cell(places_[i]) = sum;
   }
   return counts;
 }

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/counts.h"
 #include "base/param.h"
 #include "base/value.h"
 #include "base/yaml.h"
@@ -20,8 +21,6 @@ struct CounterInfo {
   Unit unit = Unit::none;
   std::string doc;
 };
-
-using Counts = std::map<std::string, std::uint64_t, std::less<>>;
 
 class Config {
  public:
@@ -94,6 +93,8 @@ class Config {
   std::unordered_map<std::string, KeyInfo*> key_index_;
   std::vector<CounterInfo> counters_;
   std::unordered_map<std::string, std::size_t> counter_index_;
+  Counts zeros_;                     // of all of them, as of the last take_counts()
+  std::vector<std::size_t> places_;  // where each counter is in that
   std::string spelling_;
   int host_threads_ = 1;
   std::vector<ZeroArray<std::uint64_t>> pages_;  // each by thread, then launch, then counter

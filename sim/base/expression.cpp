@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/hash.h"
+#include "base/notation.h"
 #include "base/units.h"
 
 namespace warpsim {
@@ -52,7 +53,7 @@ class ExpressionParser {
 
   Expression whole() {
     Expression result = choice(0);
-    if (peek() != '\0') fail("an operator");
+    if (peek() != '\0') fail("an operator", peek() == ',' ? kAdviceOnCommas : "");
     return result;
   }
 
@@ -74,11 +75,12 @@ class ExpressionParser {
     if (place.column > 0) place.column += static_cast<int>(at_);
     return place;
   }
-  [[noreturn]] void fail(const std::string& expected) const {
+  [[noreturn]] void fail(const std::string& expected, const char* hint = "") const {
     const std::string found =
         at_ < text_.size() ? "'" + printable(text_.substr(at_), 20) + "'" : "the end";
     throw InputError{
-        here(), fmt::format("expected {} in '{}', found {}", expected, printable(text_), found)};
+        here(), fmt::format("expected {} in '{}', found {}", expected, printable(text_), found),
+        hint};
   }
   void check_depth(int depth) const {
     if (depth <= kDeepestExpression) return;
@@ -105,10 +107,13 @@ class ExpressionParser {
           [&](const BinarySpelling& each) { return text_.substr(at_).starts_with(each.text); });
       if (found == kBinaryOperators.end() || found->precedence < least_precedence) break;
       Expression node{.kind = Kind::binary, .place = here(), .op = found->op};
+      if (found->op == Operator::bit_xor) warn_of_power(left);
       at_ += found->text.size();
       check_depth(++operators_ / 10);  // a long chain makes a deep tree too
       node.operands.push_back(std::move(left));
+      const std::size_t right_start = at_;
       node.operands.push_back(binary(found->precedence + 1, depth + 1));
+      if (found->op == Operator::divide) warn_of_whole_divisor(node, right_start);
       left = std::move(node);
     }
     return left;
@@ -165,17 +170,58 @@ class ExpressionParser {
       if (!is_digit(c) && !is_letter(c) && c != '.' && !signs_exponent) break;
     }
     const std::string_view digits = text_.substr(first, at_ - first);
-    const auto real = parse_real(digits);
+    const auto size = size_from(first, node.place);
+    const auto real = size ? static_cast<double>(*size) : parse_real(digits);
     if (!real) throw InputError{node.place, fmt::format("'{}' is no number", printable(digits))};
     if (digits.size() > 1 && digits[0] == '0' && is_digit(digits[1])) {
       throw InputError{node.place, fmt::format("'{}' would be octal in C", printable(digits)),
                        "drop the leading zero"};
     }
-    const auto integer = parse_integer(digits);
-    node.kind = integer && digits.find('.') == std::string_view::npos ? Kind::integer : Kind::real;
+    const auto integer = size ? size : parse_integer(digits);
+    const bool has_point = !size && digits.find('.') != std::string_view::npos;
+    node.kind = integer && !has_point ? Kind::integer : Kind::real;
     node.integer = integer.value_or(0);
     node.real = *real;
     return node;
+  }
+
+  // Takes "72MiB" or "72 MiB", of which the first word has been taken.
+  std::optional<std::int64_t> size_from(std::size_t first, const Place& place) {
+    std::size_t end = std::min(text_.find_first_not_of(" \t", at_), text_.size());
+    while (end < text_.size() && is_letter(text_[end])) ++end;
+    if (!is_letter(text_[end - 1])) end = at_;
+    if (!is_letter(text_[end - 1])) return std::nullopt;
+    const auto size = parse_size(text_.substr(first, end - first), place);
+    if (size) at_ = end;
+    return size;
+  }
+
+  // 2^20 is 22.
+  void warn_of_power(const Expression& left) const {
+    const bool is_product = left.kind == Kind::binary && left.op == Operator::multiply;
+    const Expression& base = is_product ? left.operands[1] : left;
+    const std::string_view before = text_.substr(0, at_);
+    if (base.kind != Kind::integer || !((base.integer == 2 && before.ends_with('2')) ||
+                                        (base.integer == 10 && before.ends_with("10")))) {
+      return;
+    }
+    warn_at(here(), "'^' is exclusive or, as in C; write a power as 1 << 20 or 1e6");
+  }
+
+  // In C, 1 / 1e3 is not 0.
+  void warn_of_whole_divisor(const Expression& division, std::size_t start) const {
+    const Expression& dividend = division.operands[0];
+    const Expression& divisor = division.operands[1];
+    const std::string written = in_lower_case(without_margins(text_.substr(start, at_ - start)));
+    if (divisor.kind != Kind::integer || divisor.integer == 0 || dividend.kind == Kind::real ||
+        written.find('e') == std::string::npos || written.find('x') != std::string::npos ||
+        (dividend.kind == Kind::integer && dividend.integer % divisor.integer == 0)) {
+      return;
+    }
+    warn_at(divisor.place,
+            fmt::format("'{0}' is an integer here, so dividing an integer by it drops "
+                        "the fraction; write {1}.0 to keep that, or {1} if not",
+                        printable(written), divisor.integer));
   }
 
   std::string_view text_;

@@ -1,12 +1,12 @@
 #include "base/files.h"
 
 #include <fmt/core.h>
+#include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -19,66 +19,79 @@
 namespace warpsim {
 namespace {
 
-constexpr std::uint64_t kLargestText = 256 * kMiB;
-constexpr std::uint64_t kLargestStream = kGiB;  // a pipe or a device, whose size is unknown
+constexpr std::uint64_t kLargestStream = 128 * kMiB;  // a pipe or a device, whose size is unknown
+constexpr const char* kNotText = "it is not text (UTF-8, or UTF-16 with a byte-order mark)";
 
-[[noreturn]] void cannot_read(const std::string& path, const Place& from, const std::string& why) {
-  if (from.file.empty()) throw InputError{{path}, "cannot read the file: " + why};
-  throw InputError{from, fmt::format("cannot read '{}': {}", printable(path, 400), why)};
-}
-
-std::string read_up_to(const std::string& path, const Place& from, std::uint64_t limit) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rb"),
-                                                             &std::fclose};
-  struct stat status {};
-  if (!file || fstat(fileno(file.get()), &status) != 0) {
-    cannot_read(path, from, std::strerror(errno));
+class InputFile {
+ public:
+  InputFile(const std::string& path, const Place& from)
+      : path_{path}, from_{from}, file_{std::fopen(path.c_str(), "rb"), &std::fclose} {
+    struct stat status {};
+    if (!file_ || fstat(fileno(file_.get()), &status) != 0) refuse(std::strerror(errno));
+    if (S_ISREG(status.st_mode)) size_ = status.st_size;
   }
-  if (!S_ISREG(status.st_mode)) limit = std::min(limit, kLargestStream);
-  const auto check_size = [&](std::uint64_t size) {
-    if (size > limit) cannot_read(path, from, "it is larger than " + format_bytes(limit));
-  };
-  check_size(status.st_size);
-  std::string bytes;
-  bytes.reserve(status.st_size);
-  std::array<char, 64 * kKiB> chunk;
-  while (std::feof(file.get()) == 0) {
-    bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
-    if (std::ferror(file.get()) != 0) cannot_read(path, from, std::strerror(errno));
-    check_size(bytes.size());
+
+  std::optional<std::uint64_t> size() const { return size_; }  // of a plain file
+
+  [[noreturn]] void refuse(const std::string& why) const {
+    if (from_.file.empty()) throw InputError{{path_}, "cannot read the file: " + why};
+    throw InputError{from_, fmt::format("cannot read '{}': {}", printable(path_, 400), why)};
   }
-  note_used_file(path, bytes);
-  return bytes;
-}
 
-void append_utf8(std::string& text, std::uint32_t code) {
-  constexpr std::array<std::uint32_t, 4> kLead{0, 0xc0, 0xe0, 0xf0};
-  const int more = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  text += static_cast<char>(kLead[more] | code >> (6 * more));
-  for (int i = more - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
-}
+  // Fewer than `most` bytes come only at the end.
+  std::size_t read(void* to, std::size_t most) {
+    const std::size_t got = most > 0 ? std::fread(to, 1, most, file_.get()) : 0;
+    if (std::ferror(file_.get()) != 0) refuse(std::strerror(errno));
+    return got;
+  }
 
-std::string from_utf16(const std::string& bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> std::uint32_t {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    std::uint32_t code = unit(at);
-    if ((code & 0xfc00) == 0xd800 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
+  std::string read_all(std::uint64_t limit, bool is_text) {
+    if (!size_) limit = std::min(limit, kLargestStream);
+    const auto check_size = [&](std::uint64_t size) {
+      if (size > limit) refuse("it is larger than " + format_bytes(limit));
+    };
+    check_size(size_.value_or(0));
+    std::string bytes;
+    std::array<char, 64 * kKiB> chunk;
+    while (const std::size_t got = read(chunk.data(), chunk.size())) {
+      check_size(bytes.size() + got);
+      if (bytes.empty() && got == chunk.size()) {  // a long file, so look before reading on
+        const std::string_view start{chunk.data(), 4 * kKiB};
+        if (is_text && !starts_as_utf16(start) && start.find('\0') != start.npos) refuse(kNotText);
+        bytes.reserve(size_.value_or(limit));  // growing would take as much again
+      }
+      bytes.append(chunk.data(), got);
     }
-    append_utf8(text, code);
+    note_used_file(path_, bytes);
+    return bytes;
   }
+
+ private:
+  const std::string& path_;
+  const Place& from_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::optional<std::uint64_t> size_;
+};
+
+// Empty if `bytes` are not UTF-16 throughout.
+std::optional<std::string> from_utf16(std::string bytes) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (converter == reinterpret_cast<iconv_t>(-1)) return std::nullopt;
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread > 0) return std::nullopt;
+  text.resize(text.size() - room);
   return text;
 }
 
 void unify_line_ends(std::string& text) {
-  std::size_t kept = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  std::size_t kept = std::min(text.find('\r'), text.size());
+  for (std::size_t at = kept; at < text.size(); ++at) {
     if (text[at] == '\r' && text[at + 1] == '\n') continue;
     text[kept++] = text[at] == '\r' ? '\n' : text[at];
   }
@@ -87,73 +100,47 @@ void unify_line_ends(std::string& text) {
 
 }  // namespace
 
-std::string read_bytes(const std::string& path, const Place& from) {
-  return read_up_to(path, from, kNever);
+std::string read_bytes(const std::string& path, const Place& from, std::uint64_t limit) {
+  return InputFile{path, from}.read_all(limit, false);
 }
 
-std::string read_text(const std::string& path, const Place& from) {
-  std::string text = read_up_to(path, from, kLargestText);
+std::string read_text(const std::string& path, const Place& from, std::uint64_t limit) {
+  InputFile file{path, from};
+  std::string text = file.read_all(limit, true);
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    text = from_utf16(text, text[0] == '\xfe');
+  if (starts_as_utf16(text)) {
+    std::optional<std::string> converted = from_utf16(std::move(text));
+    if (!converted) file.refuse("it starts as UTF-16, and is cut short or goes on otherwise");
+    text = std::move(*converted);
   }
-  while (text.ends_with('\0')) text.pop_back();  // PTX saved from a C string
-  if (text.find('\0') != std::string::npos) {
-    cannot_read(path, from, "it is not text (UTF-8, or UTF-16 with a byte-order mark)");
-  }
+  while (text.size() > 1 && text.ends_with('\0')) text.pop_back();  // PTX saved from a C string
+  if (text.find('\0') != std::string::npos) file.refuse(kNotText);
   unify_line_ends(text);
   return text;
 }
 
+bool starts_as_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
+std::optional<std::uint64_t> read_into(std::span<std::byte> to, const std::string& path,
+                                       const Place& from) {
+  InputFile file{path, from};
+  if (file.size().value_or(to.size()) != to.size()) return file.size();
+  const std::size_t got = file.read(to.data(), to.size());
+  if (char more = 0; file.read(&more, 1) > 0) return std::nullopt;
+  note_used_file(path, {reinterpret_cast<const char*>(to.data()), got});
+  return got;
+}
+
+std::uint64_t size_of_file(const std::string& path, const Place& from) {
+  const InputFile file{path, from};
+  if (!file.size()) file.refuse("it is not a plain file, so its size is unknown");
+  return *file.size();
+}
+
 std::string path_beside(const std::string& file, const std::string& path) {
   return (std::filesystem::path{file}.parent_path() / path).string();
-}
-
-OutputFile::OutputFile(std::string path) : path_{std::move(path)}, target_{path_} {
-  if (path_ == "-") {
-    file_ = stdout;
-    return;
-  }
-  if (path_.empty()) throw InputError{{}, "the name of an output file is empty"};
-  struct stat status {};
-  const bool exists = stat(path_.c_str(), &status) == 0;
-  if (exists && !S_ISREG(status.st_mode)) {
-    file_ = std::fopen(path_.c_str(), "wb");
-  } else {
-    if (exists && access(path_.c_str(), W_OK) != 0) fail();
-    if (exists) target_ = std::filesystem::canonical(path_).string();
-    static std::atomic<int> serial;
-    do {  // a process on another host, with the same number, may share the folder
-      temporary_ = path_beside(target_, fmt::format(".warpsim-{}-{}.tmp", getpid(), serial++));
-      file_ = std::fopen(temporary_.c_str(), "wbx");
-    } while (file_ == nullptr && errno == EEXIST);
-    if (exists && file_ != nullptr) fchmod(fileno(file_), status.st_mode & 0777);
-  }
-  if (file_ == nullptr) fail();
-}
-
-OutputFile::~OutputFile() {
-  if (file_ != nullptr && file_ != stdout) std::fclose(file_);
-  if (!temporary_.empty()) std::remove(temporary_.c_str());
-}
-
-void OutputFile::write(std::string_view bytes) {
-  if (bytes.empty()) return;
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
-  size_ += bytes.size();
-}
-
-void OutputFile::commit() {
-  if (std::fflush(file_) != 0) fail();
-  if (file_ == stdout) return;
-  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
-  if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
-  temporary_.clear();
-}
-
-void OutputFile::fail() const {
-  throw InputError{{path_ == "-" ? "standard output" : path_},
-                   fmt::format("cannot write: {}", std::strerror(errno))};
 }
 
 }  // namespace warpsim

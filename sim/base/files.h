@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -10,11 +12,23 @@
 
 namespace warpsim {
 
-// `from` is the place that named the file, if another file did.
-std::string read_bytes(const std::string& path, const Place& from = {});
+inline constexpr std::uint64_t kLargestText = 256 << 20;
+
+// `from` is the place that named the file, if another file did. A file of more than `limit` bytes
+// is refused, and so is a pipe or a device that gives more than 128 MiB.
+std::string read_bytes(const std::string& path, const Place& from = {},
+                       std::uint64_t limit = UINT64_MAX);
 
 // UTF-8 with "\n" line ends, whether it was saved with CRLF, a byte-order mark or as UTF-16.
-std::string read_text(const std::string& path, const Place& from = {});
+std::string read_text(const std::string& path, const Place& from = {},
+                      std::uint64_t limit = kLargestText);
+bool starts_as_utf16(std::string_view bytes);
+
+// Fills `to` from a file of just that size, and returns the file's size. That of a longer pipe or
+// device is unknown.
+std::optional<std::uint64_t> read_into(std::span<std::byte> to, const std::string& path,
+                                       const Place& from);
+std::uint64_t size_of_file(const std::string& path, const Place& from);  // of a plain one
 
 // `path` as seen from the folder of `file`, unless it is absolute.
 std::string path_beside(const std::string& file, const std::string& path);

@@ -10,22 +10,22 @@ inline constexpr std::size_t kHostLineBytes = 64;
 
 // A module's state is reached through pointers, so it is fetched in steps: step 0 asks for the
 // module itself, and each later one for what the step before has brought to light.
-inline constexpr int kPrefetchSteps = 4;
+inline constexpr int kHostPrefetchSteps = 4;
 
-inline void prefetch_line(const void* address) {
+inline void host_prefetch_line(const void* address) {
   __builtin_prefetch(address);
   asm volatile("");  // or GCC finds that a function of hints does nothing, and drops its calls
 }
 
-inline void prefetch_bytes(const void* first, const void* end) {
+inline void host_prefetch_bytes(const void* first, const void* end) {
   for (const auto* at = static_cast<const char*>(first); at < end; at += kHostLineBytes) {
-    prefetch_line(at);
+    host_prefetch_line(at);
   }
 }
 
 template <typename T>
-void prefetch_object(const T& object) {
-  prefetch_bytes(&object, &object + 1);
+void host_prefetch_object(const T& object) {
+  host_prefetch_bytes(&object, &object + 1);
 }
 
 }  // namespace warpsim

@@ -92,8 +92,8 @@ class alignas(64) Link {
       slot = after(slot);
     }
   }
-  void prefetch_front() const {
-    if (size_ > 0) prefetch_object(slots_[head_]);
+  void host_prefetch_front() const {
+    if (size_ > 0) host_prefetch_object(slots_[head_]);
   }
 
   void pop(Time now) {

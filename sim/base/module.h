@@ -21,8 +21,8 @@ class Module : public sc_core::sc_module {
   // Whether it touches more than its own state and links. Then nothing is advanced beside it.
   virtual bool shares_state() const { return false; }
 
-  // Asks the host's caches for what advance() will need. See kPrefetchSteps.
-  virtual void prefetch(int /*step*/, Time /*until*/) const {}
+  // Asks the host's caches for what advance() will need. See kHostPrefetchSteps.
+  virtual void host_prefetch(int /*step*/, Time /*until*/) const {}
 
   Alarm& alarm() { return alarm_; }
 

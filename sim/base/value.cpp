@@ -6,6 +6,8 @@
 #include <bit>
 #include <cmath>
 
+#include "base/notation.h"
+
 namespace warpsim {
 namespace {
 
@@ -15,7 +17,7 @@ struct Suffix {
   double scale;
 };
 
-constexpr std::array<Suffix, 21> kSuffixes{{
+constexpr std::array<Suffix, 22> kSuffixes{{
     {"B", Unit::bytes, 1},
     {"bytes", Unit::bytes, 1},
     {"KiB", Unit::bytes, 0x1p10},
@@ -26,6 +28,7 @@ constexpr std::array<Suffix, 21> kSuffixes{{
     {"ns", Unit::ns, 1},
     {"us", Unit::ns, 1e3},
     {"µs", Unit::ns, 1e3},
+    {"μs", Unit::ns, 1e3},  // Greek's mu, for the micro sign
     {"ms", Unit::ns, 1e6},
     {"cycles", Unit::cycles, 1},
     {"cycle", Unit::cycles, 1},
@@ -40,6 +43,11 @@ constexpr std::array<Suffix, 21> kSuffixes{{
 }};
 
 bool is_duration(Unit unit) { return unit == Unit::cycles || unit == Unit::ns; }
+
+// Case matters only in telling bits from bytes.
+bool is_same_unit(std::string_view a, std::string_view b) {
+  return in_lower_case(a) == in_lower_case(b) && a.find('B') == b.find('B');
+}
 
 std::string format_number(double number, Unit unit) {
   if (unit == Unit::bytes) {
@@ -61,29 +69,26 @@ class ValueReader {
       : node_{node}, key_{key}, core_mhz_{core_mhz} {}
 
   bool truth() const {
-    for (const char* word : {"true", "True", "TRUE", "yes", "on", "1"}) {
-      if (node_.scalar() == word) return true;
-    }
-    for (const char* word : {"false", "False", "FALSE", "no", "off", "0"}) {
-      if (node_.scalar() == word) return false;
-    }
+    const std::string text = in_lower_case(without_margins(node_.scalar()));
+    if (text == "true" || text == "yes" || text == "on" || text == "1") return true;
+    if (text == "false" || text == "no" || text == "off" || text == "0") return false;
     fail("must be true or false");
   }
 
   double number(bool whole) const {
-    const std::string& text = node_.scalar();
-    if (text.find(',') != std::string::npos) {
-      fail("takes one number", "write a decimal point as '.', and group digits with '_'");
-    }
-    // The number is the longest start that reads as one.
-    std::size_t length = std::min<std::size_t>(text.size(), 64);
-    while (length > 0 && !parse_real(text.substr(0, length))) --length;
-    if (length == 0) fail("must be a number");
-    const std::size_t unit_at = std::min(text.find_first_not_of(" \t", length), text.size());
-    const double value =
-        convert(parse_real(text.substr(0, length)).value_or(0), text.substr(unit_at));
+    const std::string text = without_margins(node_.scalar());
+    if (text.find(',') != std::string::npos) fail("takes one number", kAdviceOnCommas);
+    const std::optional<WrittenQuantity> quantity = split_quantity(text);
+    if (!quantity) fail("must be a number");
+    if (quantity->unit.find_first_of(".'0123456789") == 0)
+      fail("takes one number", kAdviceOnCommas);
+    const double value = convert(*quantity);
     if (whole && value != std::floor(value)) fail("must be a whole number");
     check_range(value);
+    if (whole || text.starts_with('0')) warn_if_ambiguous(text, node_.place);
+    if (key_.unit == Unit::mhz && quantity->unit.empty() && value < 10) {  // 2.52, or 2.520
+      warn_at(node_.place, fmt::format("{} is read as {} MHz; write its unit", key_.name, value));
+    }
     return value;
   }
 
@@ -94,7 +99,8 @@ class ValueReader {
                      hint};
   }
 
-  double convert(double amount, const std::string& written) const {
+  double convert(const WrittenQuantity& quantity) const {
+    const auto& [amount, written] = quantity;
     if (written.empty() || written == name_of(key_.unit)) return amount;
     std::vector<std::string> accepted;
     for (const Suffix& suffix : kSuffixes) {
@@ -102,18 +108,16 @@ class ValueReader {
         continue;
       }
       accepted.emplace_back(suffix.text);
-      if (suffix.text != written) continue;
+      if (!is_same_unit(suffix.text, written)) continue;
       const double value = amount * suffix.scale;
       if (suffix.unit == key_.unit) return value;
       return key_.unit == Unit::ns ? value * 1e3 / core_mhz_()
                                    : std::round(value * core_mhz_() / 1e3);
     }
     if (accepted.empty()) fail("must be a plain number");
-    const char scale = static_cast<char>(written[0] & ~0x20);
-    if (key_.unit == Unit::bytes && (written.size() == 1 || written.substr(1) == "B") &&
-        std::string_view{"KMGT"}.find(scale) != std::string_view::npos) {
+    if (key_.unit == Unit::bytes && !advice_on_size(quantity).empty()) {
       fail("needs a unit that cannot mean both powers of 1000 and of 1024",
-           fmt::format("write '{} {}iB', or a number of bytes", amount, scale));
+           advice_on_size(quantity));
     }
     fail("needs a known unit", did_you_mean(written, accepted));
   }
@@ -156,6 +160,7 @@ Value parse_value(const YamlNode& node, const KeyInfo& key,
   if (std::holds_alternative<std::int64_t>(key.value)) {
     return static_cast<std::int64_t>(reader.number(true));
   }
+  warn_of_split_numbers(node);
   std::vector<std::int64_t> list;
   for (const YamlNode& item :
        node.kind == YamlNode::Kind::list ? node.children : std::vector{node}) {

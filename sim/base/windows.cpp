@@ -24,13 +24,13 @@ KernelContext::~KernelContext() {
   context_.reset();
 }
 
-WindowLoop::WindowLoop(const sc_core::sc_module_name& name, std::vector<Module*> modules, Time grid,
-                       Time window, int host_threads)
+WindowLoop::WindowLoop(const sc_core::sc_module_name& name, std::vector<Module*> modules,
+                       Time full_window, Time window, int host_threads)
     : sc_module{name},
       modules_{std::move(modules)},
       alarms_(modules_.size()),
-      grid_{grid},
-      window_{std::min(window, grid)} {
+      full_window_{full_window},
+      window_{std::min(window, full_window)} {
   for (std::size_t i = 0; i < modules_.size(); ++i) modules_[i]->alarm().keep_in(alarms_[i]);
   SC_METHOD(step);
   sensitive << next_window_;
@@ -77,15 +77,15 @@ Time WindowLoop::next_due() const {
 }
 
 void WindowLoop::step() {
-  const Time grid_start = due_ - due_ % grid_;
-  const Time grid_end = std::min(grid_start + grid_, limit_);
-  const Time until = std::min(due_ - (due_ - grid_start) % window_ + window_, grid_end);
+  const Time full_start = due_ - due_ % full_window_;
+  const Time full_end = std::min(full_start + full_window_, limit_);
+  const Time until = std::min(due_ - (due_ - full_start) % window_ + window_, full_end);
   try {
-    advance_groups(until, window_ == grid_ && until < limit_);
+    advance_groups(until, window_ == full_window_ && until < limit_);
     Time due = next_due();
     if (!had_work_) return book(due);
-    const bool ends_step = until == grid_end || due >= grid_end;
-    now_ = ends_step ? grid_end : until;
+    const bool ends_step = until == full_end || due >= full_end;
+    now_ = ends_step ? full_end : until;
     const bool lagged = due < now_;
     if (ends_step && go_on_ && !go_on_()) return catch_up();
     if (lagged) due = std::max(next_due(), now_);
@@ -147,10 +147,10 @@ void WindowLoop::advance_due(Time until, bool lagged) {
 // While one module runs, the host fetches the state of those that follow.
 void WindowLoop::advance_in_turn(std::span<const std::size_t> due, Time until, bool lagged) {
   const bool prefetches = due_modules_.size() >= kFewestThatAreBusy;
-  for (std::ptrdiff_t i = prefetches ? -kPrefetchSteps : 0; i < std::ssize(due); ++i) {
-    for (int step = 0; prefetches && step < kPrefetchSteps; ++step) {
-      const std::ptrdiff_t ahead = i + kPrefetchSteps - step;
-      if (ahead >= 0 && ahead < std::ssize(due)) modules_[due[ahead]]->prefetch(step, until);
+  for (std::ptrdiff_t i = prefetches ? -kHostPrefetchSteps : 0; i < std::ssize(due); ++i) {
+    for (int step = 0; prefetches && step < kHostPrefetchSteps; ++step) {
+      const std::ptrdiff_t ahead = i + kHostPrefetchSteps - step;
+      if (ahead >= 0 && ahead < std::ssize(due)) modules_[due[ahead]]->host_prefetch(step, until);
     }
     if (i < 0) continue;
     if (lagged && alarms_[due[i]] < now_) advance(due[i], now_);

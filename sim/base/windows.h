@@ -48,12 +48,13 @@ class WindowLoop : public sc_core::sc_module {
   SC_HAS_PROCESS(WindowLoop);
 #endif
 
-  // `grid` is the shortest link latency. A shorter `window` subdivides it and changes no result.
-  WindowLoop(const sc_core::sc_module_name& name, std::vector<Module*> modules, Time grid,
+  // `full_window` is the shortest link latency. A shorter `window` subdivides it and changes no
+  // result.
+  WindowLoop(const sc_core::sc_module_name& name, std::vector<Module*> modules, Time full_window,
              Time window, int host_threads = 1);
 
   // Runs until no module has work, or to `limit`, or until `go_on` says no. That is asked at the
-  // end of each step of the grid in which there was work, when some groups may lag.
+  // end of each full window in which there was work, when some groups may lag.
   void run(Time limit = kNever, std::function<bool()> go_on = {});
 
   // For `go_on`, before it looks into modules or counters.
@@ -87,7 +88,7 @@ class WindowLoop : public sc_core::sc_module {
   std::vector<Group> groups_;
   std::vector<std::size_t> due_modules_;  // of the group at hand
   std::unique_ptr<ThreadTeam> team_;      // null with one thread
-  Time grid_;
+  Time full_window_;
   Time window_;
   Time now_ = 0;
   Time due_ = kNever;

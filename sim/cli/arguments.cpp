@@ -6,54 +6,13 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "base/notation.h"
 #include "base/units.h"
 #include "cli/console.h"
+#include "cli/help.h"
 
 namespace warpsim {
 namespace {
-
-bool is_positional(const Argument& argument) { return !argument.name.starts_with('-'); }
-
-bool repeats(const Argument& argument) {
-  return std::holds_alternative<std::vector<std::string>*>(argument.target);
-}
-
-bool takes_rest(const std::vector<Argument>& arguments) {
-  return !arguments.empty() && arguments.back().name == "--";
-}
-
-// "CONFIG", "--json FILE" or "-o, --output FILE".
-std::string spelling_of(const Argument& argument) {
-  std::string text = argument.name;
-  if (const auto comma = text.find(','); comma != std::string::npos) text.insert(comma + 1, " ");
-  return argument.value_name.empty() ? text : text + " " + argument.value_name;
-}
-
-std::string usage_of(const std::string& command, const std::vector<Argument>& arguments) {
-  std::string usage = "sim " + command;
-  for (const Argument& argument : arguments) {
-    if (is_positional(argument)) {
-      const std::string name = argument.name + (repeats(argument) ? "..." : "");
-      usage += argument.required ? " " + name : " [" + name + "]";
-    } else if (argument.required) {
-      usage += " " + argument.name.substr(0, argument.name.find(',')) + " " + argument.value_name;
-    }
-  }
-  const bool has_options = std::any_of(
-      arguments.begin(), arguments.end(),
-      [](const auto& argument) { return !is_positional(argument) && !argument.required; });
-  if (has_options) usage += " [OPTIONS]";
-  return takes_rest(arguments) ? usage + " [" + spelling_of(arguments.back()) + "]" : usage;
-}
-
-std::string help_of(const std::string& usage, const std::string& summary,
-                    const std::vector<Argument>& arguments) {
-  std::string help = "usage: " + usage + "\n\n" + wrapped("", summary + ".") + "\n";
-  for (const Argument& argument : arguments) {
-    help += wrapped(fmt::format("  {:<20}  ", spelling_of(argument)), argument.help);
-  }
-  return help;
-}
 
 InputError missing_value(const Argument& argument) {
   return usage_error(argument.name + " needs a value", "write " + spelling_of(argument));
@@ -175,6 +134,7 @@ std::uint64_t parse_count(const std::string& flag, const std::string& text, std:
                                  printable(text)),
                      "write it as 1000000, 1_000_000 or 1e6"};
   }
+  warn_if_ambiguous(text, {flag});
   return *count;
 }
 

@@ -24,6 +24,16 @@ struct Argument {
   bool required = false;
 };
 
+inline bool is_positional(const Argument& argument) { return !argument.name.starts_with('-'); }
+
+inline bool repeats(const Argument& argument) {
+  return std::holds_alternative<std::vector<std::string>*>(argument.target);
+}
+
+inline bool takes_rest(const std::vector<Argument>& arguments) {
+  return !arguments.empty() && arguments.back().name == "--";
+}
+
 // Fills the targets from the words after the command's name. Returns false if they asked for help,
 // which has then been shown. Throws InputError.
 bool parse_arguments(const std::string& command, const std::string& summary,

@@ -3,6 +3,8 @@
 //   const Register<Command, PrintCommand> kPrint{"print", "Show a recording as text"};
 #pragma once
 
+#include <memory>
+#include <string_view>
 #include <vector>
 
 #include "base/registry.h"
@@ -30,5 +32,9 @@ class Command {
   // Bad input throws InputError.
   virtual ExitStatus run() = 0;
 };
+
+const std::vector<PolicyEntry>& commands();
+const PolicyEntry* find_command(std::string_view name);  // null if there is none
+std::unique_ptr<Command> make_command(const PolicyEntry& entry);
 
 }  // namespace warpsim

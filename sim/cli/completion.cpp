@@ -58,17 +58,14 @@ class Completer {
   Completions complete() {
     if (words_.size() < 2) return {};
     const bool helps = words_.size() == 3 && words_[1] == "help";
-    const PolicyEntry* named = command_named(words_[1]);
+    const PolicyEntry* named = find_command(words_[1]);
     if (words_.size() == 2 || helps) {
-      for (const PolicyEntry& entry : policies_of(typeid(Command))) offer(entry.name, entry.doc);
+      for (const PolicyEntry& entry : commands()) offer(entry.name, entry.doc);
       if (helps) return found_;
       if (typed().starts_with('-')) offer("--version", "Show the version");
       named = nullptr;
     }
-    Config no_keys;
-    const Command::Context context;
-    const std::unique_ptr<Command> command{static_cast<Command*>(
-        (named != nullptr ? named : command_named("run"))->make(Scope{no_keys}, &context))};
+    const auto command = make_command(*(named != nullptr ? named : find_command("run")));
     try {
       complete_arguments(command->arguments(), named != nullptr ? 2 : 1);
     } catch (const InputError&) {  // in a config or an input, and Tab is no time to tell of it
@@ -78,12 +75,6 @@ class Completer {
   }
 
  private:
-  static const PolicyEntry* command_named(const std::string& name) {
-    const std::vector<PolicyEntry>& all = policies_of(typeid(Command));
-    const auto found = std::ranges::find(all, name, &PolicyEntry::name);
-    return found != all.end() ? &*found : nullptr;
-  }
-
   const std::string& typed() const { return words_.back(); }
 
   void offer(const std::string& word, const std::string& help = {}) {

@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/help.h"
 #include "cli/machine_arguments.h"
 #include "ptx/decode.h"
 #include "report/describe.h"
@@ -21,15 +22,18 @@ class DescribeCommand final : public Command {
             {"--yaml", "", "Show a commented config that gives the same machine", &yaml_},
             {"--markdown", "", "Show the tables of the reference manual", &markdown_},
             {"--instructions", "", "Show the PTX instructions that run and those that are refused",
-             &instructions_}};
+             &instructions_},
+            {"--commands", "", "Show the options of every command, as a page of the manual",
+             &commands_}};
   }
 
   ExitStatus run() override {
-    if (!json_.empty() + yaml_ + markdown_ + instructions_ > 1) {
-      throw usage_error("give only one of --json, --yaml, --markdown and --instructions");
+    if (!json_.empty() + yaml_ + markdown_ + instructions_ + commands_ > 1) {
+      throw usage_error(
+          "give only one of --json, --yaml, --markdown, --instructions and --commands");
     }
-    if (instructions_) {
-      print(ptx::coverage_page());
+    if (instructions_ || commands_) {
+      print(instructions_ ? ptx::coverage_page() : options_page());
       return ExitStatus::success;
     }
     if (machine_.config.empty() && machine_.settings.empty() && machine_.plugins.empty() &&
@@ -64,6 +68,7 @@ class DescribeCommand final : public Command {
   bool yaml_ = false;
   bool markdown_ = false;
   bool instructions_ = false;
+  bool commands_ = false;
 };
 
 const Register<Command, DescribeCommand> kDescribe{

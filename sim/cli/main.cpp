@@ -3,27 +3,19 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 #include <new>
 
-#include "base/config.h"
 #include "base/shipped.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/dispatch.h"
 #include "cli/heap.h"
+#include "cli/run_sim.h"
 #include "cli/signals.h"
 
 namespace warpsim {
 namespace {
-
-const std::vector<PolicyEntry>& commands() { return policies_of(typeid(Command)); }
-
-const PolicyEntry* find_command(std::string_view name) {
-  const auto found = std::find_if(commands().begin(), commands().end(),
-                                  [&](const PolicyEntry& command) { return command.name == name; });
-  return found != commands().end() ? &*found : nullptr;
-}
 
 std::string overview() {
   std::string text =
@@ -60,10 +52,7 @@ void refuse_unknown_command(const std::string& word) {
 }
 
 ExitStatus run_command(const PolicyEntry& entry, const std::vector<std::string>& words) {
-  Config no_keys;
-  const Command::Context context;
-  const std::unique_ptr<Command> command{
-      static_cast<Command*>(entry.make(Scope{no_keys}, &context))};
+  const std::unique_ptr<Command> command = make_command(entry);
   if (!parse_arguments(entry.name, entry.doc, command->arguments(), words)) {
     return ExitStatus::success;
   }
@@ -107,6 +96,9 @@ ExitStatus dispatch_and_report(std::vector<std::string> words) {
     print_error(
         "sim: error: this computer has run out of memory\n"
         "  hint: try a smaller input or machine\n");
+    return ExitStatus::bad_input;
+  } catch (const std::filesystem::filesystem_error& error) {  // such as a folder that has gone
+    print_error(fmt::format("sim: error: {}\n", printable(error.what(), 400)));
     return ExitStatus::bad_input;
   } catch (const std::exception& error) {
     print_error("sim: internal error, which is a bug in warpsim: ");

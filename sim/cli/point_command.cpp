@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "cli/command.h"
-#include "cli/dispatch.h"
+#include "cli/run_sim.h"
 #include "cli/signals.h"
 #include "cli/sweep_arguments.h"
 #include "sweep/record.h"

@@ -1,6 +1,8 @@
 #include "cli/sampling_hint.h"
 
+#include <algorithm>
 #include <ctime>
+#include <utility>
 
 #include "cli/console.h"
 
@@ -32,8 +34,14 @@ void SamplingHint::update(const Progress& progress, ProgressBar& progress_bar) {
   // A block that is running is taken to be half done.
   const double done =
       static_cast<double>(progress.blocks_done) + static_cast<double>(progress.blocks_running) / 2;
-  const double whole = seconds * static_cast<double>(progress.blocks) / done;
-  if (seconds < kSecondsToJudgeBy || whole < kLongRunSeconds) return;
+  if (seconds < kSecondsToJudgeBy) return;
+  double share = done / static_cast<double>(progress.blocks);
+  // The first wave of long blocks may itself take minutes.
+  if (progress.blocks_done == 0 && !std::exchange(has_foreseen_, true)) {
+    const auto all = static_cast<double>(progress.foresee_instructions());
+    if (all > 0) share = std::min(share, static_cast<double>(progress.warp_instructions) / all);
+  }
+  if (seconds < share * kLongRunSeconds) return;
   is_due_ = false;
   progress_bar.erase();
   print_error(

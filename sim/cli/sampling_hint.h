@@ -15,6 +15,7 @@ class SamplingHint {
 
  private:
   bool is_due_;
+  bool has_foreseen_ = false;
   unsigned calls_ = 0;
   std::optional<double> start_;  // in CPU seconds, so that a busy host prompts nothing
 };

@@ -70,10 +70,13 @@ class ResultFile {
     if (!path.empty()) file_.emplace(path);
   }
 
-  void write(const Results& results) {
+  void write(Results& results) {
     if (!file_) return;
-    writer_(results, [&](std::string_view text) { file_->write(text); });
-    file_->commit();
+    attempt_output(results, [&] {
+      writer_(results, [&](std::string_view text) { file_->write(text); });
+      file_->commit();
+    });
+    file_.reset();  // if it failed, the next may have its room
   }
 
  private:
@@ -170,17 +173,18 @@ ExitStatus Simulation::run(RunOptions options) const {
   Watching watching{watch_, prints, options};
 
   defer_interrupt();
-  const Results results = simulate(options, watching);
+  Results results = simulate(options, watching);
 
   json.write(results);
   csv.write(results);
   html.write(results);
-  watching.finish(results);
-  if (prints) {
+  attempt_output(results, [&] { watching.finish(results); });
+  attempt_output(results, [&] {
+    if (!prints) return;
     if (input_.names_program()) print("\n");  // after its own output
     print(text_report(results, look_of(STDOUT_FILENO)));
     print(watching.text(results, look_of(STDOUT_FILENO)));
-  }
+  });
   if (is_failure(results.status)) print_error(results.message + "\n");
   if (!options.recording.empty() && is_partial(results.status)) {
     log_warning("the run did not finish, so no recording was written");
@@ -192,7 +196,8 @@ ExitStatus Simulation::run(RunOptions options) const {
   }
   log_speed(results);
 
-  return exit_status_of(results);
+  for (const std::string& error : results.write_errors) print_error(error + "\n");
+  return results.write_errors.empty() ? exit_status_of(results) : ExitStatus::bad_input;
 }
 
 }  // namespace warpsim

@@ -77,6 +77,15 @@ YamlNode assignments_of(const std::string& flag, const std::vector<std::string>&
   return map;
 }
 
+// A comma parts names, unless it is in the name of a file that exists.
+YamlNode names_in(const std::string& word, const Place& place) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(word, ignored)) return comma_list(word, place);
+  YamlNode list{YamlKind::list, place};
+  list.children.push_back({YamlKind::scalar, place, word});
+  return list;
+}
+
 YamlNode document_of(const std::vector<std::string>& what) {
   if (what.empty()) {
     throw usage_error("there is nothing to sweep", "give SWEEP.yaml, or CONFIG and INPUT");
@@ -89,9 +98,9 @@ YamlNode document_of(const std::vector<std::string>& what) {
   const Place place{"sim"};
   YamlNode document{YamlKind::map, place};
   put_entry(document, "title", {YamlKind::scalar, place, "sweep"});
-  put_entry(document, "config", comma_list(what[0], place));
+  put_entry(document, "config", names_in(what[0], place));
   for (std::size_t k = 1; k < what.size(); ++k) {
-    for (const YamlNode& input : comma_list(what[k], place).children)
+    for (const YamlNode& input : names_in(what[k], place).children)
       append_item(document, "inputs", input);
   }
   return document;

@@ -10,8 +10,8 @@
 #include "base/units.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/dispatch.h"
 #include "cli/progress_bar.h"
+#include "cli/run_sim.h"
 #include "cli/signals.h"
 #include "cli/sweep_arguments.h"
 #include "sweep/checks.h"
@@ -121,6 +121,8 @@ class SweepCommand final : public Command {
     std::erase_if(pending, [&](const sweep::Point* point) {
       return (point - plan.points.data()) % shard.count != shard.number - 1;
     });
+    if (!pending.empty()) folder.open(pending.front()->file);  // to be refused now, if at all
+    if (!commands && shard_.empty()) folder.check_reports_can_be_written();
     for (const sweep::Point* point : pending) folder.forget(*point);
     if (commands) {
       const auto list = sweep::jobs_for(pending, folder, file.timeout_seconds);

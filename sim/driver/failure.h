@@ -21,6 +21,8 @@ inline void require(bool condition, Error otherwise = Error::invalid_value) {
   if (!condition) throw CallFailed{otherwise};
 }
 
+inline void require_device(int device) { require(device == 0, Error::invalid_device); }
+
 // CUDA has it and warpsim does not. That ends the run, as bad input does.
 InputError lacking(const std::string& program, const std::string& what);
 

@@ -3,6 +3,7 @@
 #include <lz4.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/units.h"
@@ -14,8 +15,10 @@ constexpr std::uint32_t kFatMagic = 0xba55ed50;
 constexpr std::uint16_t kPtxEntry = 1;
 constexpr std::uint64_t kLz4Flag = 0x2000;
 constexpr std::uint64_t kZstdFlag = 0x8000;
-constexpr std::uint64_t kEntryHeaderBytes = 64;  // at least
-constexpr std::uint64_t kMostFatBytes = kGiB;    // whether compressed or not
+constexpr std::uint64_t kEntryHeaderBytes = 64;    // at least
+constexpr std::uint64_t kMostFatBytes = kGiB;      // whether compressed or not
+constexpr std::uint64_t kModestBytes = 64 * kMiB;  // PTX of that size may be compressed any amount
+constexpr std::uint64_t kMostRatio = 100;
 
 [[noreturn]] void refuse_damage(const Place& place, const std::string& how) {
   throw InputError{place, "cannot read its device code: " + how};
@@ -33,9 +36,8 @@ std::string text_of_entry(std::string_view header, std::string_view payload, con
   if ((flags & (kLz4Flag | kZstdFlag)) == 0) return std::string{payload};
   payload = payload.substr(0, field_at<std::uint32_t>(header, 16));
   const auto raw_bytes = field_at<std::uint64_t>(header, 56);
-  // Neither format expands further, so a false size cannot take the host's memory.
-  const std::uint64_t most_ratio = (flags & kZstdFlag) != 0 ? 1 << 15 : 1 << 8;
-  if (raw_bytes > std::min(kMostFatBytes, payload.size() * most_ratio)) {
+  if (raw_bytes >
+      std::clamp<std::uint64_t>(payload.size() * kMostRatio, kModestBytes, kMostFatBytes)) {
     refuse_damage(place, "its PTX claims to expand to " + format_bytes(raw_bytes));
   }
   std::string text(raw_bytes, '\0');

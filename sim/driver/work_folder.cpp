@@ -9,7 +9,8 @@ namespace warpsim::driver {
 
 namespace fs = std::filesystem;
 
-WorkFolder::WorkFolder(const std::string& path, const std::vector<std::string>& files) {
+WorkFolder::WorkFolder(const std::string& path, const std::vector<std::string>& files)
+    : WorkFolder{} {
   std::error_code error;
   path_ = path.empty() || path == "-" ? temporary_.emplace().file("work")
                                       : fs::absolute(path, error).string();
@@ -36,9 +37,12 @@ WorkFolder::WorkFolder(const std::string& path, const std::vector<std::string>& 
 void WorkFolder::copy_in(const std::string& file, const std::string& name) {
   const fs::path copy = fs::path{path_} / name;
   std::error_code error;
+  const bool is_new = !fs::exists(fs::symlink_status(copy, error));
   fs::create_directories(copy.parent_path(), error);
   fs::copy_file(file, copy, error);
   if (error) {
+    std::error_code ignored;
+    if (is_new) fs::remove(copy, ignored);  // a part of it would be in the next run's way
     throw InputError{{printable(file, 200)},
                      "cannot copy it into " + printable(path_, 200) + ": " + error.message()};
   }

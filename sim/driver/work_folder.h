@@ -22,6 +22,7 @@ class WorkFolder {
   const std::string& path() const { return path_; }
 
  private:
+  WorkFolder() = default;  // after which the destructor runs even if the constructor throws
   void copy_in(const std::string& file, const std::string& name);
 
   std::optional<BuildFolder> temporary_;

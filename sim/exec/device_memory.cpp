@@ -86,6 +86,7 @@ void DeviceMemory::release(Address buffer) {
       .give_back(buffer, addresses_for(bytes, residence));
   if (residence == Residence::device) allocated_ -= bytes;
   buffers_.erase(found);
+  ++releases_;
   note_change();
 }
 

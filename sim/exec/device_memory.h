@@ -43,6 +43,9 @@ class DeviceMemory {
                    Residence residence = Residence::device, std::byte* storage = nullptr);
   void release(Address buffer);
 
+  // The host may free a buffer while a kernel runs. A Region is good only while this stands still.
+  std::uint64_t releases() const { return releases_; }
+
   // Throws InputError unless the range lies within one buffer.
   std::span<std::byte> bytes(Address address, std::uint64_t size);
 
@@ -80,6 +83,7 @@ class DeviceMemory {
                                        {kManagedRegion, kEndOfBuffers}}};
   std::uint64_t capacity_;
   std::uint64_t allocated_ = 0;
+  std::uint64_t releases_ = 0;
   alignas(64) mutable std::atomic<std::uint64_t> changes_ = 0;  // odd after a change
 };
 

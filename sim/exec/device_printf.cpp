@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <clocale>
 #include <cstdint>
 #include <cstdio>
 #include <string_view>
@@ -23,9 +24,27 @@ struct PrintfConversion {
   char letter = 0;
 };
 
+// A device prints a decimal point, whatever locale the program around this library has set.
+class PlainLocale {
+ public:
+  PlainLocale() = default;
+  PlainLocale(const PlainLocale&) = delete;
+  PlainLocale& operator=(const PlainLocale&) = delete;
+  ~PlainLocale() { uselocale(callers_); }
+
+ private:
+  static locale_t plain() {
+    static auto* const kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
+    return kPlain;
+  }
+
+  locale_t callers_ = uselocale(plain());
+};
+
 template <typename Value>
 std::string host_text(const PrintfConversion& how, std::string_view type, Value value) {
   const std::string format = fmt::format("%{}*.*{}", how.flags, type);
+  const PlainLocale plain;
   const int size = std::snprintf(nullptr, 0, format.c_str(), how.width, how.precision, value);
   std::string text(std::max(size, 0), ' ');
   static_cast<void>(

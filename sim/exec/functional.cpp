@@ -130,12 +130,15 @@ class FunctionalMachine {
     std::uint64_t flops = 0;
     LaneMask counted = 0;
     std::uint64_t threads = 0;
+    InstructionIndex last = warp.last;
     for (reader.start(batch.records); !reader.empty() && allowed > 0;) {
       Record record;
       reader.read(record, warp_size);
-      warp.last = record.instruction;
+      last = record.instruction;
       if (record.retry) continue;
-      if (record.executing != counted) threads = count_lanes(counted = record.executing);
+      if (record.executing != counted) [[unlikely]] {
+        threads = count_lanes(counted = record.executing);
+      }
       const Summary summary = summaries[record.instruction];
       --allowed;
       all_threads += threads;
@@ -144,12 +147,14 @@ class FunctionalMachine {
       if (summary.synchronises && threads > 0) {
         const bool global = record.addresses.form != LaneAddresses::Form::none &&
                             record.addresses.space == Space::global;
+        warp.last = last;
         take_effect(block, warp, stream, record.value, global ? record.executing : 0);
       }
     }
     run_.warp_instructions = options_.max_instructions - allowed;
     run_.thread_instructions += all_threads;
     run_.flops += flops;
+    warp.last = last;
     warp.reader = reader;
     return reader.empty();
   }

@@ -41,6 +41,7 @@ Dim3 coordinates_of(u64 index, const Dim3& shape);
 // What the warps of a launch take turns at. Each host thread has its own.
 struct Workbench {
   std::vector<AccessPattern> patterns;  // for each access
+  u64 releases = 0;                     // of buffers, when those were last forgotten
   LaneAccess access_in_hand;
   std::unique_ptr<TensorTile> tile_in_hand;  // once there has been a matrix product
   Pool<Block> blocks;

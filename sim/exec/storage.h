@@ -26,7 +26,9 @@ class Rows {
     fill(index, static_cast<u32>(value));
     fill(index + 1, static_cast<u32>(value >> 32));
   }
-  void prefetch() const { prefetch_bytes(groups_.data(), groups_.data() + groups_.size()); }
+  void host_prefetch() const {
+    host_prefetch_bytes(groups_.data(), groups_.data() + groups_.size());
+  }
   void clear() { std::memset(groups_.data(), 0, bytes()); }
 
   bool operator==(const Rows& other) const {

@@ -81,7 +81,11 @@ Batch Warp::next_batch(IssueTime now) {
 void Warp::begin_batch() {
   // Thousands of warps have run since its last batch. After a long one, it will use most registers.
   if (registers_ != nullptr && 2 * writer_.words().size() >= grid_.kernel.register_rows()) {
-    registers_->rows.prefetch();
+    registers_->rows.host_prefetch();
+  }
+  if (Workbench& bench = grid_.bench(); bench.releases != grid_.memory.releases()) {
+    bench.releases = grid_.memory.releases();
+    for (AccessPattern& pattern : bench.patterns) pattern.lanes = 0;
   }
   writer_.clear();
   last_tick_ = ++block_.tick;

@@ -33,7 +33,8 @@ struct DeferredAccess final : OrderedAccess {
 
   Warp* warp = nullptr;
   InstructionIndex instruction = 0;
-  u64 tick = 0;  // of its batch
+  u64 tick = 0;      // of its batch
+  u64 releases = 0;  // of buffers, until then
   LaneAccess access;
 };
 

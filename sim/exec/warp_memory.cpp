@@ -179,6 +179,7 @@ void Warp::defer(LaneAccess& access) {
   deferred->warp = this;
   deferred->instruction = stack_.pc();
   deferred->tick = last_tick_;
+  deferred->releases = grid_.memory.releases();
   std::swap(deferred->access, access);
   if (block_.deferred++ == 0) block_.deferred_extent = {};
   block_.deferred_extent.cover(deferred->access.extent());
@@ -211,7 +212,16 @@ void Warp::retire(DeferredAccess& deferred) {
 }
 
 void DeferredAccess::commit(LaneMask lanes) {
-  if (access.perform(Space::global, lanes)) warp->grid_.memory.note_change();
+  DeviceMemory& memory = warp->grid_.memory;
+  // A lane whose buffer was freed on the way does nothing.
+  for (const int lane : Bits{releases == memory.releases() ? 0 : lanes}) {
+    const Address address = access.addresses()[lane];
+    const Region region = memory.region_near(address);
+    const bool is_there = region.holds(address, access.op().access_bytes) &&
+                          region.at(address) == access.data()[lane];
+    if (!is_there) lanes &= ~(LaneMask{1} << lane);
+  }
+  if (access.perform(Space::global, lanes)) memory.note_change();
 }
 
 void DeferredAccess::complete() { warp->retire(*this); }

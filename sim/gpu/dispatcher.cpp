@@ -130,8 +130,7 @@ void Dispatcher::send_block(int sm, Time now) {
   SmUse& use = use_[sm];
   if (use.blocks == 0) {
     // As CUDA's driver does, it allows for all the blocks that fit, however few the grid has.
-    use.carve_out =
-        resources_.carve_out_for(launch.occupancy.blocks_per_sm * launch.needs.shared_bytes);
+    use.carve_out = launch.occupancy.carve_out_bytes;
   }
   add_use(sm, launch, 1);
   sms_[sm].blocks->send({&launch.running, launch.next_block(), use.carve_out}, now);

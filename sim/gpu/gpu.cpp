@@ -2,6 +2,7 @@
 
 #include "gpu/folded_blocks.h"
 #include "gpu/gpu_parts.h"
+#include "gpu/limits.h"
 
 namespace warpsim {
 
@@ -23,6 +24,7 @@ Observer::Context Gpu::observer_context() const {
 void Gpu::watch(const std::vector<Observer*>& observers) {
   Audience everyone;
   const Param<std::string> name{Scope{parts_->config, "watch"}, "observer", {}, Unit::none, {}};
+  // Even an observer that does nothing would make the SMs take turns at each block, under threads.
   if (*name != "none") everyone.add(*parts_->observer);
   for (Observer* observer : observers) everyone.add(*observer);
   GpuModule& top = *parts_->top;
@@ -49,6 +51,7 @@ Ticket Gpu::enqueue(Launch launch, int stream, std::span<const Ticket> after, St
   queued.stream = stream;
   queued.occupancy = occupancy_of(launch, top.resources);
   queued.needs = needs_of(launch, top.resources);
+  check_size_of_launch(launch, queued.needs, top.sm_count * queued.occupancy.blocks_per_sm);
   fold_blocks(launch, queued.needs.warps, resources().warp_size);
   queued.running = {.launch = std::move(launch), .warps_per_block = queued.needs.warps};
   if (steered == Steered::yes) queued.steering = std::make_unique<Steering>();
@@ -76,10 +79,6 @@ const Command& Gpu::command(Ticket ticket) const { return parts_->top->streams[t
 
 Gpu::Outcome Gpu::run(const Limits& limits, const Goal& goal) { return parts_->run(limits, goal); }
 
-Counts Gpu::counters_of(const QueuedLaunch& launch) const {
-  return parts_->top->launches.counters_of(launch);
-}
-
 QueuedLaunch* Gpu::awaiting_steering() const { return parts_->top->launches.awaiting_steering(); }
 
 void Gpu::resume(QueuedLaunch& launch) {
@@ -102,7 +101,7 @@ bool Gpu::has_company(const QueuedLaunch& launch) const {
 
 std::uint64_t Gpu::most_blocks_in_a_step() const {
   GpuModule& top = *parts_->top;
-  const auto cycles = static_cast<double>(top.clock.cycle_at(top.grid) + 1);
+  const auto cycles = static_cast<double>(top.clock.cycle_at(top.full_window) + 1);
   return static_cast<std::uint64_t>(cycles * top.dispatcher.core().rate()) + 1;
 }
 

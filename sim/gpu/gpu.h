@@ -57,11 +57,9 @@ class Gpu {
   Ticket mark(int stream, std::span<const Ticket> after);
   const Command& command(Ticket ticket) const;
 
-  // After any end but `done` or `steering`, it may not run again.
+  // After any end but `done` or `steering`, it may not run again. The launches' counts are whole
+  // only after a run that had no goal, or that failed.
   Outcome run(const Limits& limits, const Goal& goal);
-
-  // Counters are whole only after a run that had no goal, or that failed.
-  Counts counters_of(const QueuedLaunch& launch) const;
 
   // For a sampler, while the machine stands still: see Steering.
   QueuedLaunch* awaiting_steering() const;

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "gpu/limits.h"
+
 namespace warpsim {
 
 DispatcherModule::DispatcherModule(const sc_core::sc_module_name& name, const Scope& root,
@@ -29,9 +31,9 @@ GpuModule::GpuModule(const sc_core::sc_module_name& name, Config& config,
     : sc_module{name},
       root_{config},
       launches{config, tensor, footprint},
-      windows{"windows", all_modules(), grid,
+      windows{"windows", all_modules(), full_window,
               clock.time_of(static_cast<Cycle>(
-                  std::clamp<std::uint64_t>(window_cycles, 1, clock.cycle_at(grid)))),
+                  std::clamp<std::uint64_t>(window_cycles, 1, clock.cycle_at(full_window)))),
               root_.host_threads()} {
   for (Sm& sm : sms) sm.core().set_trips(memory.unloaded_trips());
 }
@@ -49,6 +51,7 @@ std::deque<Sm> GpuModule::make_sms() {
     made.emplace_back(("sm" + std::to_string(sm)).c_str(), root_, sm,
                       Sm::Channels{channels_[sm].blocks, channels_[sm].reports, memory.requests(sm),
                                    memory.replies(sm)});
+    if (sm == 0) check_size_of_sms(root_, sm_count, resources);
   }
   return made;
 }

@@ -71,7 +71,7 @@ class GpuModule final : public sc_core::sc_module {
   Streams streams{launches, clock, memory.transfer_orders(), memory.transfer_reports()};
   DispatcherModule dispatcher{"dispatcher", root_, resources, launches, streams, memory, channels_};
   std::deque<Sm> sms = make_sms();
-  Time grid = std::min(clock.time_of(dispatch_latency_), memory.shortest_link());
+  Time full_window = std::min(clock.time_of(dispatch_latency_), memory.shortest_link());
   WindowLoop windows;
 };
 

@@ -104,23 +104,14 @@ void LaunchQueue::collect_counters() {
   for (int slot = 0; slot < kLaunchSlots; ++slot) collect(static_cast<LaunchSlot>(slot));
 }
 
-// A program may make a hundred thousand launches, so they share the counters' names.
-Counts LaunchQueue::counters_of(const QueuedLaunch& launch) const {
-  Counts counters = collected_;
-  std::size_t index = 0;
-  for (auto& counter : counters) counter.second = launch.counts.at(index++);
-  return counters;
-}
-
 Counts LaunchQueue::counters_so_far(const QueuedLaunch& launch) {
   if (slots_[launch.running.slot] == &launch) take_counts(in_slot(launch.running.slot));
-  return counters_of(launch);
+  return launch.counts;
 }
 
 std::uint64_t LaunchQueue::count_so_far(const std::string& counter,
                                         const std::vector<const std::uint64_t*>& cells) const {
-  const auto collected = collected_.find(counter);
-  std::uint64_t sum = collected == collected_.end() ? 0 : collected->second;
+  std::uint64_t sum = collected_.of(counter);
   // A run of many launches keeps every slot in use, and then one pass over the cells does.
   if (std::ranges::count(slots_, nullptr) == 0) {
     for (const std::uint64_t* cell : cells) {
@@ -144,12 +135,14 @@ void LaunchQueue::collect(LaunchSlot slot) {
 
 void LaunchQueue::take_counts(QueuedLaunch& launch) {
   const Counts counts = config_.take_counts(launch.running.slot);
-  launch.counts.resize(counts.size());
-  std::size_t index = 0;
-  for (const auto& count : counts) {
-    launch.counts[index++] += count.second;
-    if (count.second != 0 || collected_.size() < counts.size())
-      collected_[count.first] += count.second;
+  collected_ += counts;
+  launch.counts += counts;
+  // A long run mostly repeats a few launches, which then share one copy.
+  const auto like = std::ranges::find(recent_counts_, launch.counts);
+  if (like != recent_counts_.end()) {
+    launch.counts = *like;
+  } else {
+    recent_counts_[counts_kept_++ % recent_counts_.size()] = launch.counts;
   }
 }
 

@@ -31,7 +31,7 @@ struct QueuedLaunch {
   Cycle ready = kNever;
   Cycle start = kNever;
   Cycle end = kNever;
-  std::vector<std::uint64_t> counts;  // see counters_of()
+  Counts counts;  // up to date when the machine has stopped
   LatencyChains chains;
   std::unique_ptr<Steering> steering;  // null if it simply runs every block
 
@@ -76,8 +76,7 @@ class LaunchQueue {
   // Write-backs may outlast their launch, so counts are taken late: when the machine has stopped,
   // or when a slot is used again.
   void collect_counters();
-  Counts counters_of(const QueuedLaunch& launch) const;  // after that
-  Counts counters_so_far(const QueuedLaunch& launch);    // at any time after its start
+  Counts counters_so_far(const QueuedLaunch& launch);  // at any time after its start
 
   // A counter's sum over all launches, at any time. `cells` are from Config::cells_of().
   std::uint64_t count_so_far(const std::string& counter,
@@ -98,6 +97,8 @@ class LaunchQueue {
   Footprint& footprint_;
   Audience audience_;
   Counts collected_;  // every counter, from all launches
+  std::array<Counts, 8> recent_counts_;
+  std::size_t counts_kept_ = 0;
   Param<double> latency_ns_;
   Cycle latency_;
   std::deque<QueuedLaunch> launches_;

@@ -85,7 +85,10 @@ Occupancy occupancy_of(const Launch& launch, const SmResources& sm) {
         fmt::format(
             "a block has {} warps of {} registers, and sm.registers ({}) holds {} such warps",
             needs.warps, warp_registers, *sm.registers, warps_by_registers),
-        "use smaller blocks or fewer registers");
+        needs.registers <= sm.registers
+            ? fmt::format("use smaller blocks or fewer registers: sm.sub_cores splits them {} ways",
+                          *sm.sub_cores)
+            : "use smaller blocks or fewer registers");
   }
   if (limits[3].blocks == 0) {
     refuse_launch(launch,
@@ -102,7 +105,8 @@ Occupancy occupancy_of(const Launch& launch, const SmResources& sm) {
   return {blocks,
           blocks * needs.warps,
           least.name,
-          {limits[0].blocks, limits[1].blocks, limits[2].blocks, limits[3].blocks}};
+          {limits[0].blocks, limits[1].blocks, limits[2].blocks, limits[3].blocks},
+          sm.carve_out_for(blocks * needs.shared_bytes)};
 }
 
 }  // namespace warpsim

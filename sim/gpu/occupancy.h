@@ -16,6 +16,7 @@ struct Occupancy {
   int warps_per_sm = 0;
   std::string limit;  // "warps", "blocks", "registers" or "shared_memory"
   std::array<std::int64_t, 4> blocks_allowed = {};  // by each of those alone
+  std::int64_t carve_out_bytes = 0;  // of l1.size, which become shared memory for those blocks
 };
 
 // What one block takes, after rounding up to the units in which the SM hands things out.

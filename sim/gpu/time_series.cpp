@@ -1,24 +1,11 @@
 #include "gpu/time_series.h"
 
 #include <algorithm>
-#include <array>
+
+#include "observe/series_rates.h"
 
 namespace warpsim {
 namespace {
-
-struct SeriesRate {
-  const char* counter;
-  std::uint64_t Interval::*field;
-};
-constexpr std::array<SeriesRate, 7> kSeriesRates{{
-    {"sm.warp_instructions", &Interval::warp_instructions},
-    {"sm.flops", &Interval::flops},
-    {"shared.bytes", &Interval::shared_bytes},
-    {"l1.bytes", &Interval::l1_bytes},
-    {"l2.bytes", &Interval::l2_bytes},
-    {"dram.bytes_read", &Interval::dram_bytes_read},
-    {"dram.bytes_written", &Interval::dram_bytes_written},
-}};
 
 // A reading guesses whether an open wait for the load/store pipe is for L1. Where a later reading
 // shows that to have been wrong, the cycles move to the other state.
@@ -35,7 +22,7 @@ void correct_throttles(StallCycles& earlier, const StallCycles& later) {
 }  // namespace
 
 TimeSeries::TimeSeries(const Config& config, GpuModule& gpu, Cycle start)
-    : gpu_{gpu}, readings_{{.end = start}}, spacing_{gpu.clock.cycle_at(2 * gpu.grid)} {
+    : gpu_{gpu}, readings_{{.end = start}}, spacing_{gpu.clock.cycle_at(2 * gpu.full_window)} {
   const auto source = [&](const std::string& name) { return Source{name, config.cells_of(name)}; };
   for (const SeriesRate& rate : kSeriesRates) rates_.push_back(source(rate.counter));
   for (const std::string_view state : kStallNames) {

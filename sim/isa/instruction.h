@@ -59,6 +59,8 @@ enum class Action : std::uint8_t {
 };
 inline constexpr Action kLastAction = Action::async_wait_all;
 
+constexpr bool is_tensor_or_copy(Action action) { return action >= Action::matrix_multiply; }
+
 // Local addresses are offsets in a thread's own memory, shared ones in the block's. Constant ones
 // are offsets in a bank that starts with the kernel's parameters.
 enum class Space : std::uint8_t { global, shared, local, constant };

@@ -52,8 +52,9 @@ struct Record {
   int pushes = 0;          // on the SIMT stack, since the warp's last record
   int pops = 0;
   std::uint32_t value = 0;  // barrier_value() of a barrier; nanoseconds of a sleep; groups
-  // Nothing issues: this plain access overlaps an ordered one in flight. The warp waits until an
-  // ordered access of its block returns, and its next record is for the same instruction.
+  // Nothing issues yet. If the next record is for the same instruction, that needs an ordered
+  // access in flight, and the warp waits until one of its block returns. Otherwise these lanes wait
+  // at a .sync instruction, and others go on.
   bool retry = false;
   LaneAddresses addresses;  // of a load, store or atomic with executing lanes
 };
@@ -141,7 +142,7 @@ class RecordReader {
     end_ = next_ + words.size();
   }
   bool empty() const { return next_ == end_; }
-  void prefetch() const { __builtin_prefetch(next_); }
+  void host_prefetch() const { __builtin_prefetch(next_); }
   InstructionIndex peek() const { return *next_ & kNoInstruction; }
 
   void read(Record& record, int warp_size) {

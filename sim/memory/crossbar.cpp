@@ -34,7 +34,7 @@ void Crossbar::show_to(Footprint* footprint, int slices) {
   int source = 0;
   for (const Input& input : inputs_) {
     if (input.link->next_arrival() != kNever) {
-      input.link->prefetch_front();
+      input.link->host_prefetch_front();
       book(source);
     }
     ++source;

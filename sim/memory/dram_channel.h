@@ -56,7 +56,7 @@ class DramChannel {
   DramChannel(const DramSettings& settings, const PacketLinks& requests, PacketLinks replies);
 
   Time advance(Time until);
-  void prefetch(int step, Time until) const;  // into the host's caches
+  void host_prefetch(int step, Time until) const;
   const std::vector<DramBankUse>& bank_use() const { return bank_use_; }
 
  private:

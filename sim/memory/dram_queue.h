@@ -22,7 +22,7 @@ class DramQueue {
 
   bool empty() const { return occupied_ == 0; }
   bool full() const { return packets_.full(); }
-  void prefetch(int step) const;  // into the host's caches
+  void host_prefetch(int step) const;
   bool waits_for(int bank) const { return (occupied_ & bit(bank)) != 0; }
 
   void add(DramMapping::Location location, const Packet& packet, std::int64_t order, int source) {

@@ -1,6 +1,22 @@
 #include "memory/footprint.h"
 
+#include <algorithm>
+
 namespace warpsim {
+
+Footprint::Lines& Footprint::Page::unfold() {
+  if (!lines) {
+    lines = std::make_unique<Lines>();
+    lines->fill(every_line);
+  }
+  return *lines;
+}
+
+void Footprint::Page::fold_if_alike() {
+  if (!std::equal(lines->begin() + 1, lines->end(), lines->begin())) return;
+  every_line = lines->front();
+  lines.reset();
+}
 
 void Footprint::touch(const Packet& request) {
   if (request.access == Access::fetch || request.prefetch ||
@@ -11,9 +27,11 @@ void Footprint::touch(const Packet& request) {
   if (recent.page == nullptr || recent.number != number || recent.launch != request.launch) {
     Pages& pages = pages_[request.launch];
     if (pages.size() == kMostPages && !pages.contains(number)) return;
-    recent = {&pages[number], number, request.launch};
+    if (recent.page != nullptr) recent.page->fold_if_alike();
+    Page& page = pages[number];
+    recent = {&page, &page.unfold(), number, request.launch};
   }
-  std::uint8_t& seen = (*recent.page)[request.line % kPageLines];
+  std::uint8_t& seen = (*recent.lines)[request.line % kPageLines];
 
   const SectorMask unwritten = request.sectors & ~(seen >> kSectorsPerLine);
   if (request.access != Access::write) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <unordered_map>
 
 #include "base/param.h"
@@ -26,10 +27,20 @@ class Footprint {
   static constexpr Address kPageLines = 256;
   // A launch is followed over 32 GiB. Beyond that it is undercounted, so bounds stay bounds.
   static constexpr std::size_t kMostPages = 1 << 20;
-  using Page = std::array<std::uint8_t, kPageLines>;  // the sectors read, and above them written
+  using Lines = std::array<std::uint8_t, kPageLines>;  // the sectors read, and above them written
+
+  // A stream leaves all the lines of a page alike, and then one byte does for them.
+  struct Page {
+    std::unique_ptr<Lines> lines;
+    std::uint8_t every_line = 0;  // if there are no `lines`
+
+    Lines& unfold();
+    void fold_if_alike();
+  };
   using Pages = std::unordered_map<Address, Page>;
   struct Recent {
     Page* page = nullptr;
+    Lines* lines = nullptr;
     Address number = 0;
     LaunchSlot launch = 0;
   };

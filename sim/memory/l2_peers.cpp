@@ -6,6 +6,7 @@
 //
 // Peers wait for each other, so a request from one must never wait for what a copy holds. Copies
 // have MSHRs of their own, and such a request goes past a set whose lines are all being filled.
+#include "memory/fill_rules.h"
 #include "memory/l2_slice.h"
 
 namespace warpsim {
@@ -19,12 +20,18 @@ namespace warpsim {
     const Time time = clock_.time_of(now);
     finish_misses(now);
     take_reply_of_peer(time);
+    const bool sm_goes_first = peers_->overtakings >= Peers::kMostOvertakings;
+    if (sm_goes_first) take_request_of_sm(now);
     if (now >= free_ && peers_->requests.next_arrival() <= time) take_request_of_peer(now);
-    if (now >= free_ && links_.requests->has_arrived(time)) {
-      take_request(now, [&](const Packet& request) { return route(request, now); });
-    }
+    if (!sm_goes_first) take_request_of_sm(now);
     next_cycle_ = now + 1;
   }
+}
+
+void L2Slice::take_request_of_sm(Cycle now) {
+  if (now < free_ || !links_.requests->has_arrived(clock_.time_of(now))) return;
+  take_request(now, [&](const Packet& request) { return route(request, now); });
+  if (stall_ == nullptr) peers_->overtakings = 0;
 }
 
 Cycle L2Slice::next_work_with_peers() const {
@@ -74,6 +81,7 @@ void L2Slice::take_request_of_peer(Cycle now) {
   peers.full_reply_link = replies.can_send(time) ? nullptr : &replies;
   peers.stalled = peers.full_reply_link != nullptr || serve(request, replies, now) != nullptr;
   if (peers.stalled) return;
+  if (links_.requests->has_arrived(time)) ++peers.overtakings;
   far_sectors_.add(request.launch, request_sectors(request) + reply_sectors(request));
   peers.requests.pop(time);
   send_to_dram(time);
@@ -101,7 +109,7 @@ Counter* L2Slice::read_copy(const Packet& request, Address key, Link<Packet>& to
   CacheLine* line = cache_.touch(key, request);
   const CacheLine found = line != nullptr ? *line : CacheLine{};
   const SectorMask missing = request.sectors & ~found.valid;
-  const SectorMask unasked = sectors_to_fetch(request, missing) & ~found.valid & ~found.pending;
+  const SectorMask unasked = sectors_to_ask(request, found);
   if (missing != 0 && !peers_->misses.can_track(found)) return &mshr_stalls_;
   if (unasked != 0 && !to_home.can_send(time)) return &far_stalls_;
 

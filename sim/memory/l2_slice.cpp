@@ -1,6 +1,7 @@
 #include "memory/l2_slice.h"
 
 #include "isa/warp_stream.h"
+#include "memory/fill_rules.h"
 
 namespace warpsim {
 
@@ -109,14 +110,9 @@ Counter* L2Slice::look_up(const Packet& request, Link<Packet>& replies, Cycle no
   const Address key = map_.in_l2(request.line).index;
   CacheLine* line = cache_.touch(key, request);
   const CacheLine found = line != nullptr ? *line : CacheLine{};
-  const SectorMask needed =
-      request.access == Access::write ? request.sectors & request.partial : request.sectors;
+  const SectorMask needed = sectors_needed(request);
   const SectorMask missing = needed & ~found.valid;
-  SectorMask wanted = sectors_to_fetch(request, missing);
-  if (fetch_sectors_ > 1 && !modifies(request.access)) {
-    wanted |= sectors_to_fetch({.fetch_sectors = fetch_sectors_}, missing);
-  }
-  const SectorMask unasked = wanted & ~found.valid & ~found.pending;
+  const SectorMask unasked = sectors_to_ask(request, found, fetch_sectors_);
 
   if (missing != 0 && !misses_.can_track(found)) return &mshr_stalls_;
   if ((unasked != 0 || line == nullptr) && !outbox_.empty()) return &dram_stalls_;
@@ -193,17 +189,9 @@ void L2Slice::fill_and_write_back(Address key, CacheLine& line, SectorMask secto
                                   const Packet& cause) {
   if (sectors != 0) read_dram(key, sectors, misses_.ask(line, sectors), cause);
   if (allocation.evicted_dirty == 0) return;
-  write_dram(allocation.evicted, allocation.evicted_dirty, cause);
-  clean_neighbours(allocation.evicted, cause);
-}
-
-// They share its DRAM row, which is now opened once for all of them. They stay in the cache.
-void L2Slice::clean_neighbours(Address evicted, const Packet& cause) {
-  for (int other = 1; other < write_back_lines_; ++other) {
-    CacheLine* line = cache_.find(evicted ^ other);
-    if (line == nullptr || line->dirty == 0 || line->pending != 0) continue;
-    write_dram(evicted ^ other, std::exchange(line->dirty, 0), cause);
-  }
+  const auto write = [&](Address victim, SectorMask dirty) { write_dram(victim, dirty, cause); };
+  write(allocation.evicted, allocation.evicted_dirty);
+  clean_neighbours(cache_, allocation.evicted, write_back_lines_, write);
 }
 
 // With no cache, a write goes to DRAM under a byte mask, and an atomic is a read and a write.

@@ -12,104 +12,12 @@
 #include "memory/cache_advisers.h"
 #include "memory/cache_watch.h"
 #include "memory/data_path.h"
+#include "memory/l2_settings.h"
 #include "memory/misses.h"
 #include "memory/packet_links.h"
 #include "memory/sectored_cache.h"
 
 namespace warpsim {
-
-struct L2Settings {
-  Scope scope;
-  Param<bool> enabled{scope, "enabled", true, Unit::none,
-                      "If false, the slices pass every request on to DRAM"};
-  Param<std::int64_t> size{scope,
-                           "size",
-                           256 * kKiB,
-                           Unit::bytes,
-                           "Capacity of all slices together",
-                           between(0, 16 * kGiB)};
-  Param<int> slices{
-      scope,           "slices", 2, Unit::none, "Independent parts, each with a crossbar port",
-      between(1, 1024)};
-  Param<int> partitions{
-      scope,
-      "partitions",
-      1,
-      Unit::none,
-      "Equal groups of slices, each for its own SMs: private with an L3, and else joined by links",
-      between(1, 1024)};
-  Param<double> link_latency{
-      scope,
-      "link_latency",
-      10,
-      Unit::ns,
-      "From a slice to a line's home in another partition; the same coming back",
-      between(0.1, 1e4)};
-  Param<int> interleave{scope,
-                        "interleave",
-                        kLineBytes,
-                        Unit::bytes,
-                        "Consecutive bytes that go to one slice and one DRAM channel",
-                        power_of_two(kLineBytes, kMiB)};
-  Param<double> clock_mhz{
-      scope, "clock_mhz", 1000, Unit::mhz, "Clock of the slices and the crossbar", between(1, 1e5)};
-  Param<double> latency{
-      scope,          "latency", 20, Unit::ns, "From a slice having the data to its reply leaving",
-      between(0, 1e7)};
-  Param<int> width{scope,
-                   "width",
-                   32,
-                   Unit::bytes_per_cycle,
-                   "Data that a slice reads or writes in an L2 cycle",
-                   between(1, 2 * kLineBytes)};
-  Param<int> atomic_cycles{scope,
-                           "atomic_cycles",
-                           2,
-                           Unit::none,
-                           "L2 cycles that each atomic operation on one address takes",
-                           between(1, 1e4)};
-  Param<int> float_atomic_cycles{
-      scope,
-      "float_atomic_cycles",
-      0,
-      Unit::none,
-      "Further L2 cycles for a floating-point atomic that needs the sum of the one before it",
-      between(0, 1e4)};
-  Param<int> atomic_width{scope,
-                          "atomic_width",
-                          kLineBytes,
-                          Unit::bytes,
-                          "The part of a line that the atomic unit takes at once",
-                          power_of_two(kSectorBytes, kLineBytes)};
-  Param<bool> merges_writes{scope, "read_modify_write", false, Unit::none,
-                            "Whether a slice reads partly written sectors from its array first, as "
-                            "a code over each sector demands"};
-  Param<int> fetch_size{scope,
-                        "fetch_size",
-                        kSectorBytes,
-                        Unit::bytes,
-                        "The aligned piece of a line that a read fetches when it misses",
-                        power_of_two(kSectorBytes, kLineBytes)};
-  Param<int> write_back_span{scope,
-                             "write_back_span",
-                             kLineBytes,
-                             Unit::bytes,
-                             "The aligned piece of a slice's addresses whose dirty lines are all "
-                             "written back when one is evicted",
-                             power_of_two(kLineBytes, 4 * kKiB)};
-  Param<int> mshrs{scope,
-                   "mshrs",
-                   32,
-                   Unit::lines,
-                   "Lines that a slice can be filling at once",
-                   between(1, 65536)};
-  Param<int> waiting_requests{scope,
-                              "waiting_requests",
-                              64,
-                              Unit::requests,
-                              "Requests that can wait in a slice for those fills",
-                              between(1, 262144)};
-};
 
 class L2Slice {
  public:
@@ -130,7 +38,7 @@ class L2Slice {
   L2Slice(const L2Settings& settings, const AddressMap& map, int index, const Links& links);
 
   Time advance(Time until);
-  void prefetch(int step, Time until) const;  // into the host's caches
+  void host_prefetch(int step, Time until) const;
   std::int64_t bytes() const { return cache_.bytes(); }
   SectoredCache& tags() { return cache_; }  // for a CacheWarmer
   void watch(const Audience& everyone) {
@@ -144,12 +52,16 @@ class L2Slice {
   };
 
   struct Peers {
+    // Their requests go before an SM's, but not for ever: that SM may hold the lock they spin on.
+    static constexpr int kMostOvertakings = 4096;
+
     MergedLinks requests;
     MergedLinks replies;
     Misses misses;                              // of copies
     bool stalled = false;                       // the first of `requests`
     Link<Packet>* full_reply_link = nullptr;    // if that is why
     Link<Packet>* full_request_link = nullptr;  // if an SM's request is stalled on a peer
+    std::int64_t overtakings = 0;               // of the SM's request that is first in line
   };
 
   void finish_misses(Cycle now);
@@ -179,6 +91,7 @@ class L2Slice {
   Time advance_with_peers(Cycle end);
   Cycle next_work_with_peers() const;
   void take_reply_of_peer(Time now);
+  void take_request_of_sm(Cycle now);
   void take_request_of_peer(Cycle now);
   Counter* route(const Packet& request, Cycle now);
   Counter* read_copy(const Packet& request, Address key, Link<Packet>& to_home, Cycle now);
@@ -196,7 +109,6 @@ class L2Slice {
                        Cycle now);
   void fill_and_write_back(Address key, CacheLine& line, SectorMask sectors,
                            const SectoredCache::Allocation& allocation, const Packet& cause);
-  void clean_neighbours(Address evicted, const Packet& cause);
 
   void reply(const Packet& request, Link<Packet>& replies, Cycle now);
   void read_dram(Address key, SectorMask sectors, std::uint16_t mshr, const Packet& cause);

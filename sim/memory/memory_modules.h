@@ -25,9 +25,10 @@ class MemoryModule : public Module {
   }
 
   Time advance(Time until) override { return mechanism_.advance(until); }
-  void prefetch(int step, Time until) const override {
-    if (step == 0) prefetch_object(mechanism_);
-    if constexpr (requires { mechanism_.prefetch(step, until); }) mechanism_.prefetch(step, until);
+  void host_prefetch(int step, Time until) const override {
+    if (step == 0) host_prefetch_object(mechanism_);
+    if constexpr (requires { mechanism_.host_prefetch(step, until); })
+      mechanism_.host_prefetch(step, until);
   }
   Mechanism& mechanism() { return mechanism_; }
 

@@ -63,11 +63,11 @@ class Misses {
   }
 
   // For the host's caches, one after the other.
-  void prefetch_mshr(const Packet& fill) const { prefetch_line(&mshrs_[fill.tag]); }
-  void prefetch_waiter(const Packet& fill) const {
+  void host_prefetch_mshr(const Packet& fill) const { host_prefetch_line(&mshrs_[fill.tag]); }
+  void host_prefetch_waiter(const Packet& fill) const {
     const Mshr& entry = mshrs_[fill.tag];
-    prefetch_line(entry.line);
-    if (entry.waiting.first != kEnd) prefetch_object(waiters_[entry.waiting.first]);
+    host_prefetch_line(entry.line);
+    if (entry.waiting.first != kEnd) host_prefetch_object(waiters_[entry.waiting.first]);
   }
 
   bool has_ready() const { return ready_.first != kEnd; }

@@ -52,7 +52,9 @@ int SectoredCache::way_of(int set, Address key) const {
 }
 
 CacheLine* SectoredCache::hand_out(int set, int way) {
-  digests_.put(set, way, digests_.get(set, way) | kHandedOut);
+  // A needless store of one byte would hold up the host's next load of the whole set.
+  const std::uint8_t digest = digests_.get(set, way);
+  if ((digest & kHandedOut) == 0) digests_.put(set, way, digest | kHandedOut);
   return &tag(set, way).line;
 }
 
@@ -104,21 +106,21 @@ SectoredCache::Allocation SectoredCache::allocate(Address key, const Packet& req
   return allocation;
 }
 
-void SectoredCache::prefetch_set(Address key) const {
+void SectoredCache::host_prefetch_set(Address key) const {
   const int set = index_.place(key).unit;
-  prefetch_line(digests_.words(set).data());
-  if (sets_are_small()) prefetch_line(&tag(set, 0));
+  host_prefetch_line(digests_.words(set).data());
+  if (sets_are_small()) host_prefetch_line(&tag(set, 0));
   replacement_->expect(set);
 }
 
-void SectoredCache::prefetch_tags(Address key) const {
+void SectoredCache::host_prefetch_tags(Address key) const {
   const int set = index_.place(key).unit;
   std::uint64_t ways = digests_.matching(set, digest_of(key), kDigestBits);
   if (ways == 0) {
     const std::uint64_t empty = digests_.matching(set, kEmptyWay);
     ways = empty != 0 ? empty & -empty : digests_.matching(set, kHandedOut, kHandedOut);
   }
-  for (const int way : Bits{ways}) prefetch_line(&tag(set, way));
+  for (const int way : Bits{ways}) host_prefetch_line(&tag(set, way));
 }
 
 void SectoredCache::invalidate() {

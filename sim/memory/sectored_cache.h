@@ -49,8 +49,8 @@ class SectoredCache {
   Allocation allocate(Address key, const Packet& request);  // for a key that is absent
 
   // For the host's caches: what a lookup reads first, and then the tags that it may go on to.
-  void prefetch_set(Address key) const;
-  void prefetch_tags(Address key) const;
+  void host_prefetch_set(Address key) const;
+  void host_prefetch_tags(Address key) const;
 
   // Drops all valid sectors. Fills in flight keep their lines.
   void invalidate();

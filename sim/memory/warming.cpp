@@ -1,8 +1,6 @@
 #include "memory/warming.h"
 
-#include <utility>
-
-#include "memory/sectored_cache.h"
+#include "memory/fill_rules.h"
 
 namespace warpsim {
 namespace {
@@ -14,11 +12,10 @@ struct Onward {
   SectorMask dirty = 0;
 };
 
+// Sectors on their way count as present.
 SectorMask absent_from(const CacheLine* line, const Packet& request) {
-  const SectorMask needed =
-      request.access == Access::write ? request.sectors & request.partial : request.sectors;
   const SectorMask held = line != nullptr ? line->valid | line->pending : 0;
-  return sectors_to_fetch(request, needed & ~held) & ~held;
+  return sectors_to_ask(request, {.valid = held});
 }
 
 // With no cache, or no way free in it, everything goes on.
@@ -75,11 +72,8 @@ SectorMask warm_l2(const CacheWarmer& caches, const Packet& request, Interleave:
     warm_below_l2(caches, {home.unit, key}, Access::write, dirty, warmed);
   };
   write_back(onward.evicted, onward.dirty);
-  if (onward.dirty == 0 || slice == nullptr) return onward.fill;
-  for (int other = 1; other < caches.write_back_lines; ++other) {
-    CacheLine* const line = slice->find(onward.evicted ^ other);
-    if (line != nullptr && line->pending == 0)
-      write_back(onward.evicted ^ other, std::exchange(line->dirty, 0));
+  if (onward.dirty != 0 && slice != nullptr) {
+    clean_neighbours(*slice, onward.evicted, caches.write_back_lines, write_back);
   }
   return onward.fill;
 }

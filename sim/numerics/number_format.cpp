@@ -1,8 +1,8 @@
 #include "numerics/number_format.h"
+#include "base/notation.h"
 
 #include <fmt/core.h>
 
-#include <cctype>
 #include <charconv>
 #include <optional>
 
@@ -132,8 +132,7 @@ std::optional<IntegerFormat> parse_integer_layout(FormatName name) {
 
 NumberFormat parse_number_format(std::string_view name, const Place& place,
                                  const std::vector<std::string>& other_names) {
-  std::string lower{name};
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string lower = in_lower_case(name);
   if (const FloatFormat* standard = find_float_format(lower)) return number_format(*standard);
   if (const auto layout = parse_float_layout({lower, place})) return {lower, *layout};
   if (const auto layout = parse_integer_layout({lower, place})) return {lower, *layout};

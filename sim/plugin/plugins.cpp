@@ -78,7 +78,7 @@ void load_plugin(const std::string& path) {
     std::error_code ignored;
     if (std::filesystem::equivalent(other.file, path, ignored)) return;
   }
-  const std::string bytes = read_bytes(path);
+  const std::string bytes = read_bytes(path, {}, kLargestText);
   const PluginLibrary library{path, bytes};
   std::vector<Registration> found = open_library(path, library.path());
   if (found.empty()) {

@@ -11,7 +11,7 @@ namespace warpsim::ptx {
 
 // Beside each: `results <- sources` in Statement's order. Parts in (round brackets) may be absent.
 // clang-format off
-enum class Opcode : std::uint8_t {
+enum class Opcode : std::uint8_t {  // the passes test ranges of these, so keep each among its kind
   add, sub, div, rem, min, max, copysign,  // d <- a b
   mul, mul24,                              // d <- a b; integers have Mode lo, hi or wide
   mad, mad24,                              // d <- a b c; integers only, with the same modes

@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "report/host_signs.h"
 #include "report/json.h"
+#include "report/json_input.h"
 
 namespace warpsim {
 namespace {
@@ -34,16 +35,17 @@ std::string string_in(const Json& json, const char* name) {
 }
 
 Json read_results(const std::string& file) {
-  constexpr int kDeepest = 32;
+  constexpr std::size_t kMostMembers = 10'000;
   const std::string text = read_text(file);
   const Place place{printable(file, 200)};
-  const auto check_depth = [&](int depth, Json::parse_event_t, Json&) {
-    if (depth > kDeepest) throw InputError{place, "this is not a file of results", kResultsHint};
-    return true;
-  };
+  const JsonShape shape = shape_of_json(text);
+  const bool is_foreign = text.size() > kMiB && text.find("\"schema\"") == std::string::npos;
+  if (shape.too_deep || shape.most_members > kMostMembers || is_foreign) {
+    throw InputError{place, "this is not a file of results", kResultsHint};
+  }
   Json json;
   try {
-    json = Json::parse(text, check_depth);
+    json = Json::parse(text);
   } catch (const Json::parse_error& error) {
     throw InputError{place_of_byte(place.file, text, error.byte),
                      error.byte > text.size() ? "the JSON ends early" : "this is not JSON",

@@ -55,10 +55,11 @@ std::vector<std::string> csv_columns(const Results& results) {
   LaunchResult fullest;
   fullest.timed = true;
   fullest.sampled.emplace();
-  for (const CounterInfo& counter : results.machine.counters) fullest.counters[counter.name] = 1;
-  for (const LaunchResult& launch : results.launches) {
-    fullest.counters.insert(launch.counters.begin(), launch.counters.end());
-  }
+  std::vector<std::string> names;
+  for (const CounterInfo& counter : results.machine.counters) names.push_back(counter.name);
+  fullest.counters = Counts{names};
+  for (const std::string& name : names) fullest.counters.set(name, 1);
+  fullest.counters += Metrics{results.machine, results.launches}.counters();
   std::vector<std::string> columns;
   for_each_cell(csv_row(results, fullest, 0), "",
                 [&](const std::string& column, const Json&) { columns.push_back(column); });

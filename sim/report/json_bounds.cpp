@@ -47,8 +47,8 @@ std::string bounds_as_json(const Results& results) {
   for (const LaunchResult& launch : results.launches) {
     Json& entry = kernels.emplace_back();
     entry["name"] = launch.name;
-    entry["warp_instructions"] = count_in(launch.counters, "sm.warp_instructions");
-    entry["flops"] = count_in(launch.counters, "sm.flops");
+    entry["warp_instructions"] = launch.counters.of("sm.warp_instructions");
+    entry["flops"] = launch.counters.of("sm.flops");
     add_bounds(entry, bounds_of(results.machine, {&launch}));
   }
   return json_text(json) + "\n";

@@ -11,7 +11,7 @@ namespace {
 
 Json json_of_shape(const Dim3& shape) { return Json::array({shape.x, shape.y, shape.z}); }
 
-Json json_of_counts(const Counts& counts) {
+Json json_of_counts(const CountList& counts) {
   return Json::object_t(counts.begin(), counts.end());  // no search for each key
 }
 
@@ -83,7 +83,7 @@ void add_metrics(Json& json, const Results& results, const Launches& launches,
   json["bandwidth"] = if_timed(std::move(bandwidth));
   json["hit_rates"] = if_timed(std::move(hit_rates));
   add_analysis(json, results, launches, metrics);
-  json["counters"] = json_of_counts(metrics.counters());
+  json["counters"] = json_of_counts(metrics.counters_but_stalls());
 }
 
 Json json_of_plugins(const Machine& machine) {
@@ -190,6 +190,7 @@ Json json_of(const Results& results, const LaunchResult& launch) {
   occupancy["warps_per_sm"] = launch.occupancy.warps_per_sm;
   occupancy["theoretical"] = or_null(theoretical_occupancy(machine, launch.occupancy));
   occupancy["limit"] = launch.occupancy.limit;
+  occupancy["carve_out_bytes"] = launch.occupancy.carve_out_bytes;
   json["start_cycle"] = launch.timed ? Json(launch.start) : Json(nullptr);
   add_metrics(json, results, {&launch}, Metrics{machine, std::span{&launch, 1}});
   return json;

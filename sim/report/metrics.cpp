@@ -30,19 +30,6 @@ Cycle cycles_covered(std::vector<std::pair<Cycle, Cycle>> intervals) {
   return covered;
 }
 
-// Launches mostly have the same counters, so the next one is seldom searched for.
-void add_counts(Counts& sums, const Counts& counts) {
-  if (sums.empty()) {
-    sums = counts;
-    return;
-  }
-  auto next = sums.begin();
-  for (const auto& [name, count] : counts) {
-    if (next == sums.end() || next->first != name) next = sums.try_emplace(next, name);
-    (next++)->second += count;
-  }
-}
-
 // Errors are taken to fall the same way, as those of one method do.
 std::optional<Sampled> sum_of_samples(const Machine& machine,
                                       const std::vector<const LaunchResult*>& launches,
@@ -54,8 +41,8 @@ std::optional<Sampled> sum_of_samples(const Machine& machine,
   Sampled sum{.sms = machine.sm_count};
   for (const LaunchResult* launch : launches) {
     if (!launch->timed) continue;
-    const Sampled part = launch->sampled.value_or(Sampled{
-        0, 1, launch->grid.count(), sum.sms, count_in(launch->counters, "sm.warp_instructions")});
+    const Sampled part = launch->sampled.value_or(
+        Sampled{0, 1, launch->grid.count(), sum.sms, launch->counters.of("sm.warp_instructions")});
     sum.error += part.error * static_cast<double>(launch->end - launch->start);
     sum.launches += part.launches;
     sum.blocks += part.blocks;
@@ -68,11 +55,6 @@ std::optional<Sampled> sum_of_samples(const Machine& machine,
 }
 
 }  // namespace
-
-std::uint64_t count_in(const Counts& counts, std::string_view name) {
-  const auto found = counts.find(name);
-  return found == counts.end() ? 0 : found->second;
-}
 
 Figure ratio(Figure part, Figure whole) {
   if (!part || !whole || *whole == 0) return std::nullopt;
@@ -93,30 +75,41 @@ Metrics::Metrics(const Machine& machine, const std::vector<const LaunchResult*>&
       intervals.emplace_back(launch->start, launch->end);
       launch_us_ += launch->launch_us;
     }
-    add_counts(mixed && launch->timed ? timed_counters_ : counters_, launch->counters);
+    (mixed && launch->timed ? timed_counters_ : counters_) += launch->counters;
   }
-  add_counts(counters_, timed_counters_);
-  // A run of many launches keeps only the counters that are not zero.
-  if (!intervals.empty() && counters_.size() < machine.counters.size()) {
-    for (const CounterInfo& counter : machine.counters) counters_.try_emplace(counter.name);
-  }
-  for (auto entry = counters_.lower_bound(kStallPrefix);
-       entry != counters_.end() && entry->first.starts_with(kStallPrefix);
-       entry = counters_.erase(entry)) {
-    stalls_[entry->first.substr(kStallPrefix.size())] = entry->second;
-  }
+  if (mixed) counters_ += timed_counters_;
   timed_launches_ = intervals.size();
   cycles_ = cycles_covered(std::move(intervals));
   sampled_ = sum_of_samples(machine, launches, cycles_);
 }
 
-std::uint64_t Metrics::count(std::string_view counter) const {
-  return count_in(counters_, counter);
+std::uint64_t Metrics::count(std::string_view counter) const { return counters_.of(counter); }
+
+std::uint64_t Metrics::stalled(std::string_view state) const {
+  return count(std::string{kStallPrefix} += state);
+}
+
+CountList Metrics::stalls() const {
+  CountList states;
+  for (const auto& [name, count] : counters_) {
+    if (name.starts_with(kStallPrefix))
+      states.emplace_back(std::string_view{name}.substr(kStallPrefix.size()), count);
+  }
+  return states;
+}
+
+CountList Metrics::counters_but_stalls() const {
+  CountList list;
+  list.reserve(counters_.size());
+  for (const auto& [name, count] : counters_) {
+    if (!name.starts_with(kStallPrefix)) list.emplace_back(name, count);
+  }
+  return list;
 }
 
 double Metrics::timed_count(std::string_view counter) const {
   return static_cast<double>(
-      count_in(timed_launches_ == launches_ ? counters_ : timed_counters_, counter));
+      (timed_launches_ == launches_ ? counters_ : timed_counters_).of(counter));
 }
 
 Figure Metrics::time_us() const {
@@ -151,7 +144,10 @@ Figure Metrics::hit_rate(std::string_view hits, std::string_view misses) const {
 std::vector<Traffic> Metrics::traffic() const {
   const auto level = [&](std::string_view name, const char* title, std::uint64_t bytes, double peak,
                          Figure hits) {
-    return Traffic{name, title, bytes, ratio(static_cast<double>(bytes), seconds()), peak, hits};
+    // A launch does not wait for its last writes and prefetches, so some bytes may move after it.
+    Figure rate = ratio(static_cast<double>(bytes), seconds());
+    if (rate > peak) rate = peak;
+    return Traffic{name, title, bytes, rate, peak, hits};
   };
   const auto bytes = [&](std::string_view counter) {
     return static_cast<std::uint64_t>(timed_count(counter));

@@ -16,7 +16,7 @@ namespace warpsim {
 using Figure = std::optional<double>;
 Figure ratio(Figure part, Figure whole);
 
-std::uint64_t count_in(const Counts& counts, std::string_view name);  // 0 if it is not there
+using CountList = std::vector<std::pair<std::string_view, std::uint64_t>>;  // in order of name
 
 // A level of the memory hierarchy, and what it exchanges with the level nearer the core.
 struct Traffic {
@@ -49,8 +49,10 @@ class Metrics {
 
   std::uint64_t count(std::string_view counter) const;  // 0 if there is no such counter
   double timed_count(std::string_view counter) const;   // in the timed launches alone
-  const Counts& counters() const { return counters_; }  // all but the stalls
-  const Counts& stalls() const { return stalls_; }      // by state, without "stalls."
+  std::uint64_t stalled(std::string_view state) const;
+  const Counts& counters() const { return counters_; }
+  CountList counters_but_stalls() const;
+  CountList stalls() const;  // by state, without "stalls."
 
   Cycle cycles() const { return cycles_; }
   Figure time_us() const;
@@ -76,7 +78,6 @@ class Metrics {
   double launch_us_ = 0;
   Counts counters_;
   Counts timed_counters_;
-  Counts stalls_;
   std::optional<Sampled> sampled_;
 };
 

@@ -27,6 +27,15 @@ std::vector<std::string> Machine::keys_that_choose(const Plugin::Policy& policy)
   return chosen;
 }
 
+void attempt_output(Results& results, const std::function<void()>& write) {
+  try {
+    write();
+  } catch (const InputError& error) {
+    if (std::ranges::count(results.write_errors, error.what()) > 0) return;
+    results.write_errors.emplace_back(error.what());
+  }
+}
+
 bool outputs_are_computed(const Results& results) {
   return std::ranges::all_of(results.launches, [](const LaunchResult& launch) {
     return !launch.sampled || launch.sampled->outputs_computed;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -77,7 +78,8 @@ struct LaunchResult {
   LatencyChains chains = {};
   std::uint64_t l2_bytes_at_start = 0;  // the most that earlier launches can have left in L2
 
-  std::optional<Sampled> sampled = {};  // empty if every block was timed
+  std::optional<Sampled> sampled = {};   // empty if every block was timed
+  std::string_view registers_from = {};  // "est.", "ptxas" or "trace"
 };
 
 // Only those that were timed and have ended.
@@ -130,7 +132,11 @@ struct Results {
   std::vector<FaultBatchResult> fault_batches = {};
   Cycle host_end = 0;                   // when the host's last wait or pause ended
   std::optional<int> exit_status = {};  // of a program that ran to its end; 128 + N for a signal
+  std::vector<std::string> write_errors = {};  // a message for each output that was not written
 };
+
+// Calls `write`, and notes it if that fails: one output that has no room must not cost the others.
+void attempt_output(Results& results, const std::function<void()>& write);
 
 bool outputs_are_computed(const Results& results);  // sampling left no block out
 

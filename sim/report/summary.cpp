@@ -23,7 +23,7 @@ std::string shape_text(const Dim3& shape, std::string_view noun) {
 std::vector<KernelShare> kernels_by_weight(const Results& results, bool timed) {
   const auto weight_of = [&](const LaunchResult& launch) -> std::uint64_t {
     if (timed) return launch.timed ? launch.end - launch.start : 0;
-    return count_in(launch.counters, "sm.warp_instructions");
+    return launch.counters.of("sm.warp_instructions");
   };
   std::vector<KernelShare> kernels;
   std::map<std::string_view, std::size_t> index_of;
@@ -70,12 +70,18 @@ Check sum_of_checks(const Results& results, std::size_t columns) {
   return sum;
 }
 
-std::string launch_text(const LaunchResult& launch) {
-  std::string shape =
+std::string launch_text(const LaunchResult& launch, std::size_t columns) {
+  const std::string shape =
       fmt::format("{} of {}, {}", shape_text(launch.grid, "block"),
                   shape_text(launch.block, "thread"), counted(launch.registers, "register"));
-  if (launch.shared_bytes > 0) shape += ", " + format_bytes(launch.shared_bytes) + " shared";
-  return shape;
+  const std::string shared =
+      launch.shared_bytes > 0 ? ", " + format_bytes(launch.shared_bytes) + " shared" : "";
+  const std::string whole = fmt::format("{} ({}){}", shape, launch.registers_from, shared);
+  return launch.registers_from.empty() || whole.size() > columns ? shape + shared : whole;
+}
+
+std::string why_not_timed(const Metrics& metrics) {
+  return metrics.count("sm.warp_instructions") > 0 ? "values only" : "stopped before it began";
 }
 
 std::string sampled_text(const Results& results, const Sampled& sampled) {

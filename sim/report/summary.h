@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "report/analysis/bounds.h"
+#include "report/metrics.h"
 
 namespace warpsim {
 
@@ -23,8 +24,12 @@ std::string listed(const std::vector<std::string>& items, std::size_t columns);
 // Of every buffer, or of those that failed if any did. Their names take at most `columns`.
 Check sum_of_checks(const Results& results, std::size_t columns);
 
-// "16x16 blocks of 256 threads, 19 registers, 4 KiB shared".
-std::string launch_text(const LaunchResult& launch);
+// "16x16 blocks of 256 threads, 19 registers (ptxas), 4 KiB shared". The brackets give way to
+// `columns`.
+std::string launch_text(const LaunchResult& launch, std::size_t columns = std::string::npos);
+
+// Of launches that have no cycles. Sampling may be interrupted while it looks at the first.
+std::string why_not_timed(const Metrics& metrics);
 
 // "within about 2.1%, from 21 of 3,721 blocks on 4 SMs"
 std::string sampled_text(const Results& results, const Sampled& sampled);

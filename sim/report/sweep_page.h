@@ -19,6 +19,9 @@ struct SweepRow {
   std::string error;
   std::optional<double> speedup;
   std::vector<std::optional<double>> results;  // one for each of SweepTable::columns
+  bool unchecked = false;                      // sampling did not compute all of its outputs
+
+  std::string status_for_people() const { return unchecked ? status + " but unchecked" : status; }
 };
 
 // A plot that the sweep file asks for. Only `kind` is needed: what is empty is chosen.

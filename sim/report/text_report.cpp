@@ -117,7 +117,7 @@ std::string energy_note(const Machine& machine, const Metrics& total) {
 }
 
 std::string time_lines(const Machine& machine, const Metrics& total) {
-  std::string time = "not timed: values only";
+  std::string time = "not timed: " + why_not_timed(total);
   if (total.timed()) {
     time = fmt::format("{}, {}", counted(total.cycles(), "cycle"),
                        with_prefix(total.time_us().value_or(0) / 1e6, "s"));
@@ -152,7 +152,7 @@ std::string launch_lines(const Machine& machine, const LaunchResult& launch) {
   std::replace(limit.begin(), limit.end(), '_', ' ');
   const Figure achieved = Metrics{machine, std::span{&launch, 1}}.achieved_occupancy();
   const std::string most = percent(theoretical_occupancy(machine, launch.occupancy));
-  return fact("Launch", launch_text(launch)) +
+  return fact("Launch", launch_text(launch, kFactWidth)) +
          fact("Occupancy",
               fmt::format("{}; {} fit{} an SM, limited by {}",
                           achieved ? percent(achieved) + " of " + most : most + " at most",

@@ -53,7 +53,7 @@ bool uses_constants_most(const Metrics& total) {
 }
 
 // A state's own description, or fewer words where that does not fit.
-std::string meaning_of(const Machine& machine, const Metrics& total, const std::string& state) {
+std::string meaning_of(const Machine& machine, const Metrics& total, std::string_view state) {
   if (uses_constants_most(total)) {
     if (state == "short_scoreboard") return "Waiting on constants or a slow pipe";
     if (state == "mio_throttle") return "Ready, but constant loads are backed up";
@@ -66,7 +66,7 @@ std::string meaning_of(const Machine& machine, const Metrics& total, const std::
   if (state == "membar") return "Waiting at a memory fence";
   if (state == "imc_miss") return "Waiting for a constant-cache miss";
   for (const CounterInfo& counter : machine.counters) {
-    if (counter.name == "stalls." + state) return shortened(counter.doc, kGaugeNote);
+    if (counter.name == "stalls." + std::string{state}) return shortened(counter.doc, kGaugeNote);
   }
   return {};
 }
@@ -238,8 +238,7 @@ std::string program_section(const ProgramTime& time, Look look) {
 
 std::string stalls_section(const Machine& machine, const Metrics& total, std::size_t most,
                            Look look) {
-  std::vector<std::pair<std::string, std::uint64_t>> states{total.stalls().begin(),
-                                                            total.stalls().end()};
+  CountList states = total.stalls();
   std::stable_sort(states.begin(), states.end(),
                    [](const auto& a, const auto& b) { return a.second > b.second; });
   double all = 0;

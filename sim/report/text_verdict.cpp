@@ -1,8 +1,7 @@
 // The sentences that end the terminal report.
 #include <fmt/core.h>
 
-#include <cctype>
-
+#include "base/notation.h"
 #include "report/text_sections.h"
 
 namespace warpsim {
@@ -24,7 +23,7 @@ std::string rough_percent(double share) { return fmt::format("{:.0f}%", 100 * sh
 
 // Titles start a sentence, and one that starts with "DRAM" keeps its capitals.
 std::string within_sentence(std::string title) {
-  if (std::isupper(title[1]) == 0) title[0] = static_cast<char>(std::tolower(title[0]));
+  if (const std::string lower = in_lower_case(title); lower[1] == title[1]) title[0] = lower[0];
   return title;
 }
 

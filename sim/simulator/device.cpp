@@ -7,6 +7,7 @@
 
 #include "exec/functional.h"
 #include "simulator/profiles.h"
+#include "simulator/rehearsal.h"
 #include "simulator/validation.h"
 
 namespace warpsim {
@@ -201,7 +202,17 @@ bool Simulator::Device::report_progress(std::uint64_t more_blocks,
                                .blocks_running = gpu_.blocks_running(),
                                .blocks = blocks_,
                                .warp_instructions = gpu_.warp_instructions() + more_instructions,
-                               .cycles = gpu_.busy_cycles()});
+                               .cycles = gpu_.busy_cycles(),
+                               .foresee_instructions = [this] { return foresee_instructions(); }});
+}
+
+std::uint64_t Simulator::Device::foresee_instructions() const {
+  const auto running = std::ranges::find_if(jobs_, [](const Job& job) {
+    return job.timed != nullptr && job.timed->start != kNever && job.timed->end == kNever;
+  });
+  if (running == jobs_.end() || has_callers_storage_) return 0;
+  const Launch& launch = running->timed->running.launch;
+  return rehearse_a_block(launch, machine_) * launch.grid.count();
 }
 
 std::optional<LaunchResult> Simulator::Device::result_of(const Job& job) const {
@@ -212,14 +223,9 @@ std::optional<LaunchResult> Simulator::Device::result_of(const Job& job) const {
   result.start = job.timed->start;
   result.end = result.complete ? job.timed->end : gpu_.now();
   result.launch_us = gpu_.launch_latency_ns() / 1e3;
-  result.counters = gpu_.counters_of(*job.timed);
+  result.counters = job.timed->counts;
   result.chains = job.timed->chains;
   if (sampler_ && result.complete) sampler_->project(*job.timed, result);
-  // The zeros would take most of the host's memory. Metrics puts them back.
-  constexpr std::size_t kManyLaunches = 1000;
-  if (jobs_.size() > kManyLaunches) {
-    std::erase_if(result.counters, [](const auto& counter) { return counter.second == 0; });
-  }
   return result;
 }
 
@@ -242,6 +248,7 @@ void Simulator::Device::add_transfers(Results& results) const {
 Results Simulator::Device::finish() {
   synchronize();
   Results results{.status = status_, .message = message_, .machine = machine_};
+  results.launches.reserve(jobs_.size());
   KernelProfiles profiles{machine_.warp_size};
   std::vector<const QueuedLaunch*> queued;
   bool whole = true;

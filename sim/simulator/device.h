@@ -79,6 +79,7 @@ class Simulator::Device {
   void stop(Status status, std::string message);
   void stop_at_instruction_limit();
   bool report_progress(std::uint64_t more_blocks, std::uint64_t more_instructions) const;
+  std::uint64_t foresee_instructions() const;
   std::optional<LaunchResult> result_of(const Job& job) const;
 
   Config config_;
@@ -123,6 +124,7 @@ class Simulator::Device {
   bool has_managed_ = false;          // then a recording follows how full the device is
   std::uint64_t recorded_bytes_ = 0;  // as it last said
   std::uint64_t replayed_bytes_ = 0;  // as a replayed one last said
+  bool has_callers_storage_ = false;
   bool launches_left_out_ = false;
   std::uint64_t blocks_ = 0;
   std::uint64_t blocks_by_value_ = 0;

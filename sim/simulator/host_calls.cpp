@@ -13,6 +13,7 @@ namespace warpsim {
 Address Simulator::Device::allocate(const std::string& name, std::uint64_t bytes,
                                     const Place& place, Residence residence, std::byte* storage) {
   const Address start = memory_->allocate(name, bytes, place, residence, storage);
+  has_callers_storage_ = has_callers_storage_ || storage != nullptr;
   if (residence != Residence::device) add_buffer(start, bytes);
   return start;
 }
@@ -82,7 +83,8 @@ Ticket Simulator::Device::enqueue(Launch launch, int stream, std::span<const Tic
                       .registers = launch.kernel->registers,
                       .shared_bytes = launch.kernel->shared_bytes + launch.dynamic_shared_bytes,
                       .occupancy = fit,
-                      .timed = !options_.functional && jobs_.size() >= options_.first_timed_launch};
+                      .timed = !options_.functional && jobs_.size() >= options_.first_timed_launch,
+                      .registers_from = programs_.empty() ? "trace" : registers_.label()};
   blocks_ += launch.grid.count();
   record({HostStep::Kind::launch, stream, {after.begin(), after.end()}});
   if (recorder_) launch = recorder_->tap(std::move(launch), stream);

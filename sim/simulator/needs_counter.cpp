@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "isa/host.h"
+#include "isa/warp_tap.h"
 #include "memory/footprint.h"
 #include "report/analysis/capabilities.h"
 #include "sm/coalescer.h"
@@ -38,7 +40,7 @@ class NeedsCounter::Tally {
     kernel_ = launch.kernel;
     code_.emplace(*kernel_, 0, tensor_);
     has_one_warp_ = launch.grid.count() == 1 && launch.warps_per_block(warp_size()) == 1;
-    prefetches_ = setting(machine_, "l2.fetch_size") > kSectorBytes ||
+    prefetches_ = has_prefetcher_ || setting(machine_, "l2.fetch_size") > kSectorBytes ||
                   std::ranges::any_of(kernel_->instructions, [](const Instruction& each) {
                     return each.l2_fetch_bytes > 0;
                   });
@@ -78,27 +80,31 @@ class NeedsCounter::Tally {
 
   void collect(LaunchResult& result) {
     Counts counts = config_.take_counts(kCountingSlot);
-    counts["sm.blocks"] = std::exchange(blocks_, 0);
-    counts["constant.hits"] = std::exchange(constant_lookups_, 0);
-    counts["global.atomic_conflicts"] = std::exchange(atomic_conflicts_, 0);
+    counts.set("sm.blocks", std::exchange(blocks_, 0));
+    counts.set("constant.hits", std::exchange(constant_lookups_, 0));
+    counts.set("global.atomic_conflicts", std::exchange(atomic_conflicts_, 0));
+    counts.set("l2.atomic_rounds", std::exchange(rounds_in_l2_, 0));
+    counts.set("host.bytes_written", std::exchange(sectors_to_host_, 0) * kSectorBytes);
     for (Traffic* traffic : {&loads_, &stores_, &atomics_, &local_loads_, &local_stores_}) {
-      counts["l1.bytes"] += traffic->sectors * kSectorBytes;
-      counts[traffic->name + "_requests"] = std::exchange(traffic->requests, 0);
-      counts[traffic->name + "_sectors"] = std::exchange(traffic->sectors, 0);
+      counts.add("l1.bytes", traffic->sectors * kSectorBytes);
+      counts.set(traffic->name + "_requests", std::exchange(traffic->requests, 0));
+      counts.set(traffic->name + "_sectors", std::exchange(traffic->sectors, 0));
     }
     footprint_.forget(kCountingSlot);
     result.needs_counted = true;
     result.chains = std::exchange(chains_, {});
     // L2 helps only with inputs that earlier launches touched, or may have fetched ahead.
-    const std::uint64_t fresh = config_.take_counts(kHistorySlot)["footprint.input_sectors"];
-    const std::uint64_t known = kSectorBytes * (counts["footprint.input_sectors"] - fresh);
+    const std::uint64_t fresh = config_.take_counts(kHistorySlot).of("footprint.input_sectors");
+    const std::uint64_t known = kSectorBytes * (counts.of("footprint.input_sectors") - fresh);
     result.l2_bytes_at_start = has_prefetched_ ? l2_contents_ : std::min(l2_contents_, known);
     has_prefetched_ = has_prefetched_ || prefetches_;
     const std::uint64_t sectors =
-        counts["footprint.input_sectors"] + counts["footprint.written_sectors"];
-    l2_contents_ = std::min(l2_contents_ + sectors * (prefetches_ ? kLineBytes : kSectorBytes),
-                            static_cast<std::uint64_t>(l2_bytes(machine_) + l3_bytes(machine_)));
-    result.counters.merge(counts);
+        counts.of("footprint.input_sectors") + counts.of("footprint.written_sectors");
+    const auto room = static_cast<std::uint64_t>(l2_bytes(machine_) + l3_bytes(machine_));
+    l2_contents_ += sectors * (prefetches_ ? kLineBytes : kSectorBytes);
+    if (has_prefetcher_ || l2_contents_ > room) l2_contents_ = room;
+    for (const auto& [name, count] : result.counters) counts.set(name, count);
+    result.counters = counts;
   }
 
  private:
@@ -150,19 +156,34 @@ class NeedsCounter::Tally {
                         : action == Action::store ? Access::write
                                                   : Access::read;
     const std::uint64_t inputs_before = inputs_so_far();
+    bool reaches_host = false;
     for (const LineAccess& line : lines_) {
       atomic_conflicts_ += line.rounds - 1;
+      if (may_be_on_host(line.line * kLineBytes)) {
+        if (modifies(kind)) sectors_to_host_ += count_sectors(line.sectors);
+        reaches_host = true;
+        continue;
+      }
+      if (kind == Access::atomic) rounds_in_l2_ += line.rounds;
       for (const LaunchSlot slot : {kCountingSlot, kHistorySlot}) {
         footprint_.touch(
             {.line = line.line, .launch = slot, .access = kind, .sectors = line.sectors});
       }
     }
 
+    if (reaches_host) return whole_cycles(latencies_.l1);
+
     // Another warp may have fetched the data, so only a warp on its own is sure to miss.
-    const bool misses_l1 = has_one_warp_ && inputs_so_far() > inputs_before;
+    const bool misses_l1 = has_one_warp_ && !l1_prefetches_ && inputs_so_far() > inputs_before;
     if (misses_l1 && l2_contents_ == 0 && !prefetches_) return whole_cycles(latencies_.dram);
     const bool bypasses = instruction.order != Order::plain || instruction.skips_l1 || !has_l1_;
     return whole_cycles(misses_l1 || bypasses ? latencies_.l2 : latencies_.l1);
+  }
+
+  bool may_be_on_host(Address address) const {
+    const Residence residence = residence_of(address);
+    return has_host_link_ &&
+           (residence == Residence::host || (residence == Residence::managed && coherent_));
   }
 
   void add_lines(Traffic& traffic) const {
@@ -192,6 +213,11 @@ class NeedsCounter::Tally {
   LoadLatencies latencies_ = load_latencies(machine_);
   Cycle constant_latency_ = whole_cycles(setting(machine_, "constant.latency"));
   bool has_l1_ = setting(machine_, "l1.enabled") != 0;
+  bool has_host_link_ = setting(machine_, "host.integrated") == 0;
+  bool coherent_ = setting(machine_, "host.coherent") != 0;
+  bool l1_prefetches_ = has_prefetcher(machine_, "l1");
+  bool has_prefetcher_ =
+      l1_prefetches_ || has_prefetcher(machine_, "l2");  // which may fetch anything
   std::uint64_t l2_contents_ = 0;  // the most bytes that launches so far can have left there
   bool has_prefetched_ = false;
 
@@ -199,13 +225,15 @@ class NeedsCounter::Tally {
   std::shared_ptr<const Kernel> kernel_;
   std::optional<DecodedKernel> code_;
   bool has_one_warp_ = false;
-  bool prefetches_ = false;  // a miss may bring its whole line into L2
+  bool prefetches_ = false;  // a miss may bring more than its sectors into L2
   Traffic loads_{"global.load"};
   Traffic stores_{"global.store"};
   Traffic atomics_{"global.atomic"};
   Traffic local_loads_{"local.load"};
   Traffic local_stores_{"local.store"};
   std::uint64_t atomic_conflicts_ = 0;
+  std::uint64_t rounds_in_l2_ = 0;
+  std::uint64_t sectors_to_host_ = 0;
   std::uint64_t constant_lookups_ = 0;
   std::uint64_t blocks_ = 0;
   LatencyChains chains_;
@@ -217,22 +245,17 @@ namespace {
 
 struct CountedBlock;
 
-class CountedWarp final : public WarpStream {
+class CountedWarp final : public WarpTap {
  public:
   CountedWarp(CountedBlock& block, WarpStream& source, std::size_t scoreboard_size)
-      : block_{block}, source_{source} {
+      : WarpTap{source}, block_{block} {
     state_.scoreboard.reset(scoreboard_size);
   }
 
-  InstructionIndex first_instruction() override { return source_.first_instruction(); }
   Batch next_batch(IssueTime now) override;
-  OrderedAccess* take_ordered_access() override { return source_.take_ordered_access(); }
-  bool spins() const override { return source_.spins(); }
-  LaneMask starved_lanes() const override { return source_.starved_lanes(); }
 
  private:
   CountedBlock& block_;
-  WarpStream& source_;
   LoneWarp state_;
 };
 
@@ -244,7 +267,7 @@ struct CountedBlock : BlockOf<CountedWarp> {
 };
 
 Batch CountedWarp::next_batch(IssueTime now) {
-  const Batch batch = source_.next_batch(now);
+  const Batch batch = source().next_batch(now);
   block_.tally->count(state_, batch);
   if (batch.next != kNoInstruction) return batch;
   block_.chain = std::max(block_.chain, state_.now);

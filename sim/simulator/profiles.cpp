@@ -28,7 +28,7 @@ void bound_l2_contents(std::vector<LaunchResult>& launches, std::uint64_t l2_byt
   std::uint64_t sectors = 0;
   for (const auto& [start, launch] : by_start) {
     launch->l2_bytes_at_start = std::min(l2_bytes, sectors * kSectorBytes);
-    sectors += launch->counters["l2.fill_sectors"] + launch->counters["l2.sector_writes"];
+    sectors += launch->counters.of("l2.fill_sectors") + launch->counters.of("l2.sector_writes");
   }
 }
 

@@ -17,6 +17,8 @@ class RegisterSource {
   std::map<std::string, int> counts(const std::string& ptx, const std::string& file,
                                     int compute_capability) const;
 
+  std::string_view label() const { return *name_ == "ptxas" ? "ptxas" : "est."; }
+
  private:
   Param<std::string> name_;
 };

@@ -31,7 +31,8 @@ void enqueue_commands(Simulator& simulator, std::vector<AccelSimCommand> command
 
 Results run_accelsim(Simulator& simulator, const std::string& path) {
   const RunOptions& run = simulator.options();
-  AccelSimOptions options{.warp_size = simulator.machine().warp_size};
+  AccelSimOptions options{.warp_size = simulator.machine().warp_size,
+                          .compute_capability = simulator.machine().compute_capability};
   // One more than will run, by which the simulator knows that it stops short.
   if (run.end_launch != RunOptions::kNoLimit) options.most_launches = run.end_launch + 1;
   bool interrupted = false;

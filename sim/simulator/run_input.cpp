@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <utility>
 
 #include "base/expression.h"
 #include "base/files.h"
+#include "base/notation.h"
 #include "base/shipped.h"
 #include "simulator/run_accelsim.h"
 #include "simulator/run_workload.h"
@@ -37,9 +36,9 @@ std::vector<YamlNode> parse_assignments(const std::vector<std::string>& assignme
     }
     nodes.push_back({YamlNode::Kind::scalar,
                      place,
-                     assignment.substr(equals + 1),
+                     without_margins(assignment.substr(equals + 1)),
                      {},
-                     assignment.substr(0, equals),
+                     without_margins(assignment.substr(0, equals)),
                      place});
   }
   return nodes;
@@ -65,9 +64,7 @@ InputFile find_shipped_input(const std::string& name) {
 
 InputFile find_input(const std::string& input) {
   const std::filesystem::path path{input};
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char c) { return std::tolower(c); });
+  const std::string extension = in_lower_case(path.extension().string());
   const Place place{printable(input, 200)};
   if (extension == ".cu" || extension == ".ptx") {
     throw InputError{place,
@@ -107,6 +104,7 @@ void enqueue_trace(Simulator& simulator, const std::string& path,
   Variables overrides;
   for (const YamlNode& param : params) {
     overrides[param.key] = evaluate(parse_expression(param.text, param.place), {});
+    warn_if_ambiguous(param.text, param.place);
   }
   for (Launch& launch :
        parse_trace(read_text(path), path, overrides, simulator.machine().warp_size)) {

@@ -77,6 +77,7 @@ Results run_workload(Simulator& simulator, const std::string& path,
   Workload workload{path, params};
   const Ptx ptx = workload.ptx();
   Program& program = simulator.load(ptx.text, ptx.file);
+  workload.check_room(simulator.free_bytes());
   workload.make_buffers([&](Buffer& buffer, std::uint64_t bytes, const Place& place) {
     buffer.address = simulator.allocate(buffer.name, bytes, place, buffer.residence);
     if (bytes > 0) buffer.bytes = simulator.view(buffer.address, bytes);
@@ -100,9 +101,11 @@ Results run_workload(Simulator& simulator, const std::string& path,
       outputs_are_computed(results)) {
     check_expectations(expectations, results);
   }
-  for (BufferDump& dump : files) {
-    write_buffer(dump.buffer, dump.file);
-    dump.file.commit();
+  for (; !files.empty(); files.pop_front()) {  // one that failed gives its room back
+    attempt_output(results, [&dump = files.front()] {
+      write_buffer(dump.buffer, dump.file);
+      dump.file.commit();
+    });
   }
   return results;
 }

@@ -29,6 +29,9 @@ struct Progress {
   std::uint64_t blocks = 0;          // of every launch enqueued so far
   std::uint64_t warp_instructions = 0;
   Cycle cycles = 0;
+
+  // Estimates the warp instructions of the launch that is running, or gives 0. It forks.
+  std::function<std::uint64_t()> foresee_instructions = {};
 };
 
 struct RunOptions {

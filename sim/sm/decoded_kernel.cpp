@@ -69,7 +69,7 @@ DecodedKernel::DecodedKernel(const Kernel& kernel, std::uint64_t number, const T
         .index = static_cast<InstructionIndex>(instructions_.size()),
         .action = each.action,
         .pipe = each.pipe,
-        .lanes = cost.lanes,
+        .occupies = cost.occupies,
         .order = each.order,
         .skips_l1 = each.skips_l1,
         .block_scope = each.block_scope,

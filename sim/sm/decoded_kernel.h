@@ -32,7 +32,7 @@ struct Decoded {
   InstructionIndex index = 0;
   Action action = Action::compute;
   Pipe pipe = Pipe::integer;
-  Pipe lanes = Pipe::integer;  // this and the two extras are its IssueCost
+  Pipe occupies = Pipe::integer;  // this and the two extras are its IssueCost
   Order order = Order::plain;
   bool skips_l1 = false;
   bool block_scope = false;

@@ -17,103 +17,113 @@ namespace {
 constexpr int kMostRepliesPreviewed = 64;
 
 template <typename T>
-void prefetch_items(const std::vector<T>& items) {
-  prefetch_bytes(items.data(), items.data() + items.size());
+void host_prefetch_items(const std::vector<T>& items) {
+  host_prefetch_bytes(items.data(), items.data() + items.size());
 }
 
-void prefetch_warp(int step, const Warp& warp) {
-  if (step == 2) return prefetch_object(warp);
-  warp.records.prefetch();
-  warp.scoreboard.prefetch();
+void host_prefetch_warp(int step, const Warp& warp) {
+  if (step == 2) return host_prefetch_object(warp);
+  warp.records.host_prefetch();
+  warp.scoreboard.host_prefetch();
 }
 
 }  // namespace
 
-void SmCore::prefetch(int step, Time until) const {
+void SmCore::host_prefetch(int step, Time until) const {
   if (step == 0) {
-    prefetch_bytes(this, &recent_);
-    prefetch_object(links_.requests);
-    prefetch_object(links_.replies);
-    return prefetch_line(&links_.blocks);
+    host_prefetch_bytes(this, &recent_);
+    host_prefetch_object(links_.requests);
+    host_prefetch_object(links_.replies);
+    return host_prefetch_line(&links_.blocks);
   }
   int replies = 0;
   if (step == 1) {
-    prefetch_items(sub_cores_);
-    links_.replies.prefetch_front();
+    host_prefetch_items(sub_cores_);
+    links_.replies.host_prefetch_front();
   } else {
     int last_warp = -1;
     links_.replies.preview(until, kMostRepliesPreviewed, [&](const Packet& reply) {
       if (reply.access == Access::fetch) return;
       ++replies;
-      load_store_.prefetch_for(step, reply);
+      load_store_.host_prefetch_for(step, reply);
       if (std::exchange(last_warp, reply.warp) != reply.warp)
-        prefetch_warp(step, warps_[reply.warp]);
+        host_prefetch_warp(step, warps_[reply.warp]);
     });
     const Cycle end = clock_.cycle_at(until);
-    for (const SubCore& each : sub_cores_) each.prefetch(step, end, !load_store_.is_refused());
+    for (const SubCore& each : sub_cores_) each.host_prefetch(step, end, !load_store_.is_refused());
   }
-  load_store_.prefetch_queue(step, replies);
+  load_store_.host_prefetch_queue(step, replies);
 }
 
-void SubCore::prefetch(int step, Cycle end, bool accesses_move) const {
+void SubCore::host_prefetch(int step, Cycle end, bool accesses_move) const {
   WarpMask likely = next_wake_ < end ? timed_ : 0;
   for (const int pipe : Bits{wanted_pipes_}) {
     if (accesses_move || pipes_[pipe].free_at() < end) likely |= ready_[pipe];
   }
   if (step == 2 && resident_ != 0) {
-    prefetch_items(wake_);
-    prefetch_items(arrival_);
-    prefetch_line(scheduler_.get());
+    host_prefetch_items(wake_);
+    host_prefetch_items(arrival_);
+    host_prefetch_line(scheduler_.get());
   }
-  for (const int slot : Bits{likely}) prefetch_warp(step, *warps_[slot]);
+  for (const int slot : Bits{likely}) host_prefetch_warp(step, *warps_[slot]);
 }
 
 // While L1 refuses accesses, each reply lets about one go on.
-void LoadStoreUnit::prefetch_queue(int step, int replies) const {
+void LoadStoreUnit::host_prefetch_queue(int step, int replies) const {
   constexpr std::size_t kMostLines = 8;
   const int count = refused_ ? std::min(queue_.size(), 2 + replies) : queue_.size();
-  if (step > 1) l1_.prefetch_free_mshrs(step, std::size_t{2} * count + 2);
+  if (step > 1) l1_.host_prefetch_free_mshrs(step, std::size_t{2} * count + 2);
   for (int i = 0; i < count; ++i) {
     const Queued& queued = *queue_[i];
     if (step == 1) {
-      prefetch_object(queued);
+      host_prefetch_object(queued);
       continue;
     }
-    prefetch_warp(step, *queued.access.warp);
+    host_prefetch_warp(step, *queued.access.warp);
     if (!queued.access.uses_l1()) continue;
     const std::span lines =
         std::span{queued.lines}.first(std::min(queued.lines.size(), kMostLines));
     if (step == 2) {
-      prefetch_bytes(lines.data(), lines.data() + lines.size());
+      host_prefetch_bytes(lines.data(), lines.data() + lines.size());
     } else {
-      for (const LineAccess& line : lines) l1_.prefetch_set(line.line);
+      for (const LineAccess& line : lines) l1_.host_prefetch_set(line.line);
     }
   }
 }
 
-void LoadStoreUnit::prefetch_for(int step, const Packet& reply) const {
+void LoadStoreUnit::host_prefetch_for(int step, const Packet& reply) const {
   if (L1Cache::is_plain_store(reply)) return;
-  if (step == 2) return l1_.prefetch_mshr(reply);
-  if (const L1Cache::Waiter* waiter = l1_.prefetch_fill(reply))
-    prefetch_object(in_flight_[*waiter]);
+  if (step == 2) return l1_.host_prefetch_mshr(reply);
+  if (const L1Cache::Waiter* waiter = l1_.host_prefetch_fill(reply))
+    host_prefetch_object(in_flight_[*waiter]);
 }
 
-void L1Cache::prefetch_mshr(const Packet& reply) const { prefetch_line(&mshrs_[reply.tag]); }
+// Only the first waiter of a line is fetched before the window. This overlaps the others' misses.
+void LoadStoreUnit::host_prefetch_waiters(const std::vector<L1Cache::Waiter>& waiters) const {
+  for (const L1Cache::Waiter waiter : waiters) host_prefetch_object(in_flight_[waiter]);
+  for (const L1Cache::Waiter waiter : waiters)
+    host_prefetch_object(*in_flight_[waiter].access.warp);
+}
 
-const L1Cache::Waiter* L1Cache::prefetch_fill(const Packet& reply) const {
+void L1Cache::host_prefetch_mshr(const Packet& reply) const {
+  host_prefetch_line(&mshrs_[reply.tag]);
+}
+
+const L1Cache::Waiter* L1Cache::host_prefetch_fill(const Packet& reply) const {
   const Mshr& mshr = mshrs_[reply.tag];
-  prefetch_line(mshr.filling);
+  host_prefetch_line(mshr.filling);
+  host_prefetch_items(mshr.later);
   return mshr.first.sectors != 0 ? &mshr.first.waiter : nullptr;
 }
 
-void L1Cache::prefetch_free_mshrs(int step, std::size_t count) const {
+void L1Cache::host_prefetch_free_mshrs(int step, std::size_t count) const {
   const std::span next = std::span{free_mshrs_}.last(std::min(count, free_mshrs_.size()));
-  if (step == 2) return prefetch_line(next.data());
-  for (const std::uint16_t mshr : next) prefetch_line(&mshrs_[mshr]);
+  if (step == 2) return host_prefetch_line(next.data());
+  for (const std::uint16_t mshr : next) host_prefetch_line(&mshrs_[mshr]);
 }
 
-void L1Cache::prefetch_set(Address line) const {
-  if (caches_) tags_.prefetch_set(line);
+void L1Cache::host_prefetch_set(Address line) const {
+  if (caches_) tags_.host_prefetch_set(line);
 }
 
 }  // namespace warpsim

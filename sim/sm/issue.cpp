@@ -1,5 +1,6 @@
 // What issuing an instruction sets in motion, and what its completion does to the warp.
 #include <algorithm>
+#include <cassert>
 
 #include "sm/sm_core.h"
 
@@ -13,19 +14,15 @@ void SmCore::issue(SubCore& sub_core, Warp& warp, Cycle now) {
   }
   warp.records.read(record_, resources_.warp_size);
   const Decoded& instruction = *warp.next;
-  if (record_.retry) {
-    const bool waits = warp.block->ordered_in_flight > 0;
-    sub_core.withdraw(warp, Stall::lg_throttle, now);
-    warp.stage = waits ? Stage::retry : Stage::ready;
-    return sub_core.hold(warp, Stall::long_scoreboard, waits ? kNever : now + 1);
-  }
+  assert(record_.instruction == instruction.index);
+  if (record_.retry) return put_off(sub_core, warp, now);
 
   PipeKind& pipe = pipes_[instruction.pipe];
   ++issued_;
   pipe.issued.add(warp.launch);
   counters_.count(instruction, record_, warp);
   if (instruction.action != Action::compute) {
-    if (instruction.action > Action::exit) return issue_tensor_or_copy(sub_core, warp, now);
+    if (is_tensor_or_copy(instruction.action)) return issue_tensor_or_copy(sub_core, warp, now);
     if (instruction.pipe == Pipe::load_store) return issue_access(sub_core, warp, instruction, now);
   }
 
@@ -41,6 +38,20 @@ void SmCore::issue(SubCore& sub_core, Warp& warp, Cycle now) {
   }
   if (instruction.action != Action::compute) return issue_control(sub_core, warp, instruction, now);
   sub_core.proceed(warp, now + 1);
+}
+
+// The warp was picked, but its instruction cannot issue yet.
+[[gnu::noinline]] void SmCore::put_off(SubCore& sub_core, Warp& warp, Cycle now) {
+  const Decoded* const tried = warp.next;
+  sub_core.withdraw(warp, Stall::lg_throttle, now);
+  warp.look_ahead();
+  if (warp.next != tried) {  // other lanes run first
+    warp.restart();
+    return sub_core.hold(warp, Stall::branch_resolving, now + 1);
+  }
+  const bool waits = warp.block->ordered_in_flight > 0;
+  warp.stage = waits ? Stage::retry : Stage::ready;
+  sub_core.hold(warp, Stall::long_scoreboard, waits ? kNever : now + 1);
 }
 
 void SmCore::issue_access(SubCore& sub_core, Warp& warp, const Decoded& instruction, Cycle now) {

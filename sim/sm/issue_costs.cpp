@@ -88,7 +88,7 @@ IssueCosts::IssueCosts(const Scope& sm)
 std::vector<IssueCost> IssueCosts::of(std::span<const Instruction> code) const {
   std::vector<IssueCost> costs(code.size());
   for (std::size_t i = 0; i < code.size(); ++i) {
-    costs[i].lanes = lanes_of(code[i].pipe);
+    costs[i].occupies = lanes_of(code[i].pipe);
     if (code[i].wide_product) costs[i].interval = imad_interval_;
     if (has_fixed_latency(code[i])) costs[i].latency = result_delay(code.subspan(i));
   }

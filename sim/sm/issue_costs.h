@@ -16,8 +16,8 @@
 namespace warpsim {
 
 struct IssueCost {
-  Pipe lanes = Pipe::integer;  // the pipe that it occupies
-  std::uint16_t latency = 0;   // these two are added to its own pipe's
+  Pipe occupies = Pipe::integer;  // its own pipe, or the one whose lanes that uses
+  std::uint16_t latency = 0;      // these two are added to its own pipe's
   std::uint32_t interval = 0;
 };
 

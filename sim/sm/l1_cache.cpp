@@ -170,6 +170,7 @@ std::uint16_t L1Cache::open_mshr(CacheLine* filling) {
   }
   const std::uint16_t mshr = free_mshrs_.back();
   free_mshrs_.pop_back();
+  if (!free_mshrs_.empty()) host_prefetch_line(&mshrs_[free_mshrs_.back()]);
   mshrs_[mshr].filling = filling;
   return mshr;
 }

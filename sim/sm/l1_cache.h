@@ -36,10 +36,10 @@ class L1Cache {
   const std::vector<Waiter>& on_reply(const Packet& reply);
 
   // For the host's caches. The second returns the first waiter, if there is one.
-  void prefetch_mshr(const Packet& reply) const;
-  const Waiter* prefetch_fill(const Packet& reply) const;
-  void prefetch_set(Address line) const;
-  void prefetch_free_mshrs(int step, std::size_t count) const;
+  void host_prefetch_mshr(const Packet& reply) const;
+  const Waiter* host_prefetch_fill(const Packet& reply) const;
+  void host_prefetch_set(Address line) const;
+  void host_prefetch_free_mshrs(int step, std::size_t count) const;
 
   void invalidate() { tags_.invalidate(); }
   void set_carve_out(std::int64_t bytes);  // only prefetches may be in flight

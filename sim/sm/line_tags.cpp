@@ -16,9 +16,16 @@ LineTags::LineTags(const Scope& scope, std::int64_t default_bytes, std::string_v
 }
 
 LineTags::Entry* LineTags::set_of(Address line) {
-  if (entries_.empty()) entries_.resize(lines() + kWays);  // and a set that is only prefetched
   const bool power_of_two = (sets_ & (sets_ - 1)) == 0;
-  return &entries_[(power_of_two ? line & (sets_ - 1) : line % sets_) * kWays];
+  const std::size_t first = (power_of_two ? line & (sets_ - 1) : line % sets_) * kWays;
+  const std::size_t end = first + kWays + kWays;  // with the next set, which is only prefetched
+  if (entries_.size() < end) [[unlikely]]
+    grow(end);
+  return &entries_[first];
+}
+
+[[gnu::noinline]] void LineTags::grow(std::size_t least) {
+  entries_.resize(std::min<std::size_t>(2 * least, lines() + kWays));
 }
 
 LineTags::Entry* LineTags::find(Address line) {
@@ -31,7 +38,7 @@ LineTags::Entry* LineTags::find(Address line) {
 
 LineTags::Entry* LineTags::touch(Address line) {
   Entry* set = set_of(line);
-  prefetch_bytes(set + kWays, set + kWays + kWays);  // code mostly goes on to the next line
+  host_prefetch_bytes(set + kWays, set + kWays + kWays);  // code mostly goes on to the next line
   for (int way = 0; way < kWays; ++way) {
     if (set[way].line != line) continue;
     for (; way > 0; --way) std::swap(set[way], set[way - 1]);

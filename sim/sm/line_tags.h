@@ -33,9 +33,10 @@ class LineTags {
   static constexpr int kWays = 4;
 
   Entry* set_of(Address line);  // most recently used first
+  void grow(std::size_t least);
 
   std::uint64_t sets_;
-  std::vector<Entry> entries_;  // empty until it is used
+  std::vector<Entry> entries_;  // as far as they have been used, as most kernels are short
 };
 
 }  // namespace warpsim

@@ -201,9 +201,12 @@ bool LoadStoreUnit::serve_line(const Queued& head, Cycle now) {
     if (head_waiter_ == kNotInFlight) {
       spare_waiters_.pop_back();
       head_waiter_ = waiter;
-      in_flight_[waiter] = {access, 1};
+      in_flight_[waiter].access = access;
+      in_flight_[waiter].requests = 2;  // this one, and the queue's hold on it
+      if (!spare_waiters_.empty()) host_prefetch_object(in_flight_[spare_waiters_.back()]);
+    } else {
+      ++in_flight_[waiter].requests;
     }
-    ++in_flight_[waiter].requests;
   } else if (request.access == Access::write) {
     listener_.on_store_sent(*access.warp);
   }
@@ -258,7 +261,9 @@ void LoadStoreUnit::dequeue(Cycle busy_until, Cycle result_ready, Cycle now) {
 
 void LoadStoreUnit::on_reply(const Packet& reply, Cycle now) {
   const Cycle unloaded = l1_.latency() + (reply.from_dram ? trips_.dram : trips_.l2);
-  for (const L1Cache::Waiter waiter : l1_.on_reply(reply)) {
+  const std::vector<L1Cache::Waiter>& served = l1_.on_reply(reply);
+  if (served.size() > 1) host_prefetch_waiters(served);
+  for (const L1Cache::Waiter waiter : served) {
     Cycle& latency = in_flight_[waiter].access.unloaded_latency;
     latency = std::max(latency, unloaded);
     if (--in_flight_[waiter].requests > 0) continue;

@@ -67,8 +67,9 @@ class LoadStoreUnit {
   void retry_at(Cycle cycle) { next_ = std::min(next_, cycle); }
 
   // For the host's caches.
-  void prefetch_queue(int step, int replies) const;
-  void prefetch_for(int step, const Packet& reply) const;
+  void host_prefetch_queue(int step, int replies) const;
+  void host_prefetch_waiters(const std::vector<L1Cache::Waiter>& waiters) const;
+  void host_prefetch_for(int step, const Packet& reply) const;
   bool is_refused() const { return refused_; }
 
   void on_reply(const Packet& reply, Cycle now);

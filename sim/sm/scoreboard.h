@@ -36,9 +36,9 @@ class Scoreboard {
 
   void reset(std::size_t size) { stamps_.assign(size, 0); }
 
-  void prefetch() const {  // into the host's caches
+  void host_prefetch() const {
     constexpr std::size_t kMostEntries = 320;
-    prefetch_bytes(stamps_.data(), stamps_.data() + std::min(stamps_.size(), kMostEntries));
+    host_prefetch_bytes(stamps_.data(), stamps_.data() + std::min(stamps_.size(), kMostEntries));
   }
 
   // The longest wait among the instruction's registers.

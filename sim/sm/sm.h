@@ -26,7 +26,7 @@ class Sm final : public Module {
   }
 
   Time advance(Time until) override { return core_.advance(until); }
-  void prefetch(int step, Time until) const override { core_.prefetch(step, until); }
+  void host_prefetch(int step, Time until) const override { core_.host_prefetch(step, until); }
   SmCore& core() { return core_; }
 
  private:

@@ -34,7 +34,7 @@ class SmCore final : AccessListener, WarpListener {
   // Runs the cycles that start before `until`, and returns when it next has work.
   Time advance(Time until);
 
-  void prefetch(int step, Time until) const;  // into the host's caches: see host_prefetch.cpp
+  void host_prefetch(int step, Time until) const;
 
   // Warp instructions so far, and for the user's run limit, how many more it may issue.
   std::uint64_t issued() const { return issued_; }
@@ -79,6 +79,7 @@ class SmCore final : AccessListener, WarpListener {
 
   // issue.cpp: what each kind of instruction does to its warp.
   void issue(SubCore& sub_core, Warp& warp, Cycle now);
+  void put_off(SubCore& sub_core, Warp& warp, Cycle now);
   void issue_access(SubCore& sub_core, Warp& warp, const Decoded& instruction, Cycle now);
   void issue_control(SubCore& sub_core, Warp& warp, const Decoded& instruction, Cycle now);
   void arrive(Block& block, bool waits, Cycle now);

@@ -78,13 +78,13 @@ void SubCore::issue(Warp& warp, Stall throttle, Cycle pipe_free, Cycle now) {
   withdraw(warp, throttle, now);
   warp.since = now + 1;
   ++warp.chain;
-  PipeOccupancy& pipe = pipes_[static_cast<int>(warp.next->lanes)];
+  PipeOccupancy& pipe = pipes_[static_cast<int>(warp.next->occupies)];
   if (watch_ != nullptr) watch_->on_issue(warp, pipe, now);
   pipe.occupy(now, pipe_free);
 }
 
 void SubCore::withdraw(Warp& warp, Stall throttle, Cycle now) {
-  const auto pipe = static_cast<int>(warp.next->lanes);
+  const auto pipe = static_cast<int>(warp.next->occupies);
   if (warp.since < now) charge_ready(warp, throttle, now);
   ready_[pipe] &= ~warp_bit(warp.sub_core_slot);
   if (ready_[pipe] == 0) wanted_pipes_ &= ~(1U << pipe);
@@ -135,7 +135,7 @@ void SubCore::proceed(Warp& warp, Cycle from) {
 }
 
 void SubCore::make_ready(Warp& warp, Cycle from) {
-  const auto pipe = static_cast<int>(warp.next->lanes);
+  const auto pipe = static_cast<int>(warp.next->occupies);
   warp.stall = Stall::not_selected;
   warp.pipe_mark = pipes_[pipe].busy_before(from);
   parked_ &= ~warp_bit(warp.sub_core_slot);
@@ -206,8 +206,7 @@ void SubCore::settle(Cycle now) {
     if (warp.stall != Stall::not_selected) {
       charge(warp, now);
     } else {
-      const bool access = warp.next->pipe == Pipe::load_store;
-      charge_ready(warp, access ? Stall::mio_throttle : Stall::math_pipe_throttle, now);
+      charge_ready(warp, likely_throttle(warp), now);
     }
   }
 }
@@ -217,7 +216,7 @@ void SubCore::add_open_stalls(Cycle now, StallCycles& stalls) const {
     const Warp& warp = *warps_[slot];
     Cycle throttled = 0;
     if (warp.stall == Stall::not_selected) {
-      throttled = pipes_[static_cast<int>(warp.next->lanes)].busy_before(now) - warp.pipe_mark;
+      throttled = pipes_[static_cast<int>(warp.next->occupies)].busy_before(now) - warp.pipe_mark;
       stalls.of(likely_throttle(warp)) += throttled;
     }
     stalls.of(warp.stall) += now - warp.since - throttled;
@@ -236,7 +235,7 @@ void SubCore::charge(Warp& warp, Cycle until) {
 }
 
 void SubCore::charge_ready(Warp& warp, Stall throttle, Cycle until) {
-  const PipeOccupancy& pipe = pipes_[static_cast<int>(warp.next->lanes)];
+  const PipeOccupancy& pipe = pipes_[static_cast<int>(warp.next->occupies)];
   const Cycle busy = pipe.busy_before(until);
   const Cycle throttled = busy - std::exchange(warp.pipe_mark, busy);
   count_stall(warp, throttle, throttled);

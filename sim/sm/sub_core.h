@@ -84,7 +84,7 @@ class SubCore final : WarpDetails {
   void on_l1_miss(int slot, const CacheEvent& miss);
   void on_l1_eviction(int owner, const EvictionEvent& eviction);
 
-  void prefetch(int step, Cycle end, bool accesses_move) const;  // into the host's caches
+  void host_prefetch(int step, Cycle end, bool accesses_move) const;
 
   bool has_ready_warp() const { return wanted_pipes_ != 0; }
   Cycle next_work() const { return next_; }

@@ -35,7 +35,7 @@ WarpEvent WarpWatch::event_of(const Warp& warp, const Decoded& instruction, Cycl
 }
 
 std::deque<WarpWatch::Span>& WarpWatch::busy_spans(const Warp& warp) {
-  return busy_[warp.sub_core * kPipeCount + static_cast<int>(warp.next->lanes)];
+  return busy_[warp.sub_core * kPipeCount + static_cast<int>(warp.next->occupies)];
 }
 
 void WarpWatch::keep_busy_span(const Warp& warp, const PipeOccupancy& before) {

@@ -11,6 +11,7 @@
 #include "base/shipped.h"
 #include "base/used_files.h"
 #include "report/json.h"
+#include "report/json_input.h"
 #include "sweep/record.h"
 #include "workload/cuda_compiler.h"
 
@@ -76,11 +77,20 @@ Folder::Folder(const std::string& name) : name_{name}, root_{fs::absolute(name).
   }
 }
 
-void Folder::write(const std::string& file, std::string_view bytes) const {
+OutputFile Folder::open(const std::string& file) const {
   std::error_code error;
-  fs::create_directories(fs::path{path(file)}.parent_path(), error);
-  if (error) throw InputError{{name_}, "cannot make the folder: " + error.message()};
-  OutputFile output{path(file)};
+  const fs::path folder = fs::path{path(file)}.parent_path();
+  fs::create_directories(folder, error);
+  if (error) throw InputError{{folder.string()}, "cannot make the folder: " + error.message()};
+  return OutputFile{path(file)};
+}
+
+void Folder::check_reports_can_be_written() const {
+  for (const char* file : {"results.csv", "index.html", kPictureList}) open(file);
+}
+
+void Folder::write(const std::string& file, std::string_view bytes) const {
+  OutputFile output = open(file);
   output.write(bytes);
   output.commit();
 }
@@ -150,7 +160,8 @@ Plan Folder::load() const {
     throw InputError{{name_}, "no sweep has been planned here", "name the sweep's file as well"};
   }
   try {
-    const Json json = Json::parse(read_bytes(path(kPlanFile)));
+    const std::string text = read_text(path(kPlanFile));
+    const Json json = shape_of_json(text).too_deep ? Json{} : Json::parse(text);
     if (json.at("schema").get<int>() <= kFolderSchema) return plan_from(json);
     throw InputError{place,
                      fmt::format("this is from a newer release of warpsim than {}", version()),
@@ -163,18 +174,20 @@ Plan Folder::load() const {
 }
 
 void Folder::save(const SweepPage& page) const {
-  std::istringstream earlier{is_there(path(kPictureList)) ? read_bytes(path(kPictureList)) : ""};
+  std::istringstream earlier{is_there(path(kPictureList)) ? read_text(path(kPictureList)) : ""};
+  std::string list;
+  for (const SweepPage::Picture& picture : page.pictures) {
+    write("plots/" + picture.file_name, picture.svg);
+    list += picture.file_name + "\n";
+  }
+  write("index.html", page.html);
+  write(kPictureList, list);
+  // Only now, as the earlier page links to them.
   for (std::string name; std::getline(earlier, name);) {
     if (std::ranges::count(page.pictures, name, &SweepPage::Picture::file_name) > 0) continue;
     std::error_code ignored;
     if (name.find('/') == std::string::npos) fs::remove(path("plots/" + name), ignored);
   }
-  std::string list;
-  for (const SweepPage::Picture& picture : page.pictures) list += picture.file_name + "\n";
-  write(kPictureList, list);
-  for (const SweepPage::Picture& picture : page.pictures)
-    write("plots/" + picture.file_name, picture.svg);
-  write("index.html", page.html);
 }
 
 }  // namespace warpsim::sweep

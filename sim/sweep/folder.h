@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/files.h"
 #include "report/sweep_page.h"
 #include "sweep/plan.h"
 
@@ -18,7 +19,9 @@ class Folder {
   explicit Folder(const std::string& name);
 
   std::string path(const std::string& file) const { return root_ + "/" + file; }  // absolute
+  OutputFile open(const std::string& file) const;  // makes the folders that lead to it
   void write(const std::string& file, std::string_view bytes) const;
+  void check_reports_can_be_written() const;
 
   // Gives each point the file that holds its current results, or else one that is free for them.
   // Returns the points that still have to run: one for each such file.

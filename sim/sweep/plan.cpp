@@ -71,6 +71,12 @@ class Combinations {
 class Planner {
  public:
   explicit Planner(const SweepFile& file) : file_{file} {
+    double lists = 0;  // each has one combination at least
+    for (const ExplicitPoint& point : file.points) {
+      lists += 1.0 * file.variants.size() * (point.config.empty() ? file.configs.size() : 1) *
+               (point.input.empty() ? file.inputs.size() : 1);
+    }
+    check_combinations(lists);
     plan_ = {.title = file.title, .baseline = file.baseline, .plots = file.plots};
     for (const Input& input : file.inputs) read_outline(input);
     for (const Named& config : file.configs) values_["config"].insert(config.text);
@@ -109,6 +115,17 @@ class Planner {
   }
 
  private:
+  void check_combinations(double count) const {
+    if (count <= kMostCombinations) return;
+    throw InputError{file_.place, "this sweep has more than a million combinations",
+                     "'paired' and 'points' give fewer"};
+  }
+
+  void check_points(double count) const {
+    if (count <= kMostPoints) return;
+    throw InputError{file_.place, fmt::format("this sweep has more than {} points", kMostPoints)};
+  }
+
   void read_outline(const Input& input) {
     try {
       outlines_[input.name] =
@@ -155,9 +172,16 @@ class Planner {
     Combinations combinations{file_,
                               {&file_.settings, &only.settings, &input.params, &variant.settings}};
     combinations_ += combinations.count();
-    if (combinations_ > kMostCombinations) {
-      throw InputError{file_.place, "this sweep has more than a million combinations",
-                       "'paired' and 'points' give fewer"};
+    check_combinations(combinations_);
+    const auto applies = [&](const Setting* setting) { return applies_to(input.name, *setting); };
+    Assignment values{{"config", config}, {"input", input.name}, {"variant", variant.name}};
+    if (combinations.count() > kMostPoints &&
+        std::ranges::all_of(combinations.settings(), applies)) {
+      Combinations ahead = combinations;  // they are counted without being made
+      double wanted = 0;
+      do {
+        if (is_wanted(ahead, values)) check_points(++wanted);
+      } while (ahead.advance());
     }
     Point start{config, input.name, variant.name};
     start.run = {config, input.path.text, {}, {}, file_.plugins, file_.run_options};
@@ -165,21 +189,29 @@ class Planner {
                              variant.plugins.end());
     start.compiles_cuda = outlines_.at(input.name).compiles_cuda;
 
-    Assignment values{{"config", config}, {"input", input.name}, {"variant", variant.name}};
     do {
-      for (std::size_t k = 0; k < combinations.settings().size(); ++k) {
-        values[combinations.settings()[k]->name] = combinations.value(k);
-      }
-      const auto holds = [&](const Condition& condition) { return condition.holds(values); };
-      if (std::ranges::all_of(conditions_, holds)) add_point(start, input, combinations);
+      if (is_wanted(combinations, values)) add_point(start, input, combinations);
     } while (combinations.advance());
+  }
+
+  bool is_wanted(const Combinations& combinations, Assignment& values) const {
+    if (conditions_.empty()) return true;
+    for (std::size_t k = 0; k < combinations.settings().size(); ++k) {
+      values[combinations.settings()[k]->name] = combinations.value(k);
+    }
+    return std::ranges::all_of(conditions_,
+                               [&](const Condition& each) { return each.holds(values); });
+  }
+
+  bool applies_to(const std::string& input, const Setting& setting) const {
+    return !setting.is_param || has(outlines_.at(input).params, setting.name);
   }
 
   void add_point(Point point, const Input& input, const Combinations& combinations) {
     point.values.resize(plan_.swept.size());
     for (std::size_t k = 0; k < combinations.settings().size(); ++k) {
       const Setting& setting = *combinations.settings()[k];
-      if (setting.is_param && !has(outlines_.at(point.input).params, setting.name)) continue;
+      if (!applies_to(point.input, setting)) continue;
       (setting.is_param ? point.run.params : point.run.settings)
           .push_back(setting.name + "=" + combinations.value(k));
       const std::size_t column = std::ranges::find(plan_.swept, setting.name) - plan_.swept.begin();
@@ -187,9 +219,7 @@ class Planner {
     }
     if (is_program_input(input)) make_program_run(input, point.run);
     if (!planned_.insert(point.coordinates()).second) return;
-    if (plan_.points.size() == kMostPoints) {
-      throw InputError{file_.place, fmt::format("this sweep has more than {} points", kMostPoints)};
-    }
+    check_points(static_cast<double>(planned_.size()));
     plan_.points.push_back(std::move(point));
   }
 

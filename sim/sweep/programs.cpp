@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <set>
 
+#include "base/notation.h"
+#include "base/units.h"
 #include "driver/run_program.h"
 #include "workload/process.h"
 
@@ -23,6 +26,19 @@ std::string with_parameters(const Named& word,
     at += value.size();
   }
   return text;
+}
+
+// C's atoi reads each of 4e3, 4_096 and 4 KiB as 4, and 0x1000 as 0.
+void warn_if_not_plain(const std::string& value, const Place& place) {
+  static std::set<std::string> told;  // every point would say it again
+  const bool is_size = value.ends_with("iB") && split_quantity(value);
+  if (value.find_first_of("eExX_i") == std::string::npos || !(is_size || parse_integer(value)) ||
+      !told.insert(value).second) {
+    return;
+  }
+  warn_at(place, fmt::format("the program gets '{}' as it is written, and may read only its first "
+                             "digits; write it out in decimal",
+                             printable(value)));
 }
 
 // A bare name is a file beside the sweep if there is one, and else a program on the PATH.
@@ -70,9 +86,13 @@ void make_program_run(const Input& input, Run& run) {
     return with_parameters(word, [&](const std::string& name) {
       const auto given = std::ranges::find_if(
           run.params, [&](const std::string& param) { return param.starts_with(name + "="); });
-      if (given != run.params.end()) return given->substr(name.size() + 1);
-      throw InputError{word.place, fmt::format("'{}' has no value", printable(name)),
-                       "give it under 'params'"};
+      if (given == run.params.end()) {
+        throw InputError{word.place, fmt::format("'{}' has no value", printable(name)),
+                         "give it under 'params'"};
+      }
+      std::string value = given->substr(name.size() + 1);
+      warn_if_not_plain(value, word.place);
+      return value;
     });
   };
   run.input = path_of_program(input.path.text);

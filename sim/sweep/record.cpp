@@ -13,6 +13,7 @@
 #include "base/used_files.h"
 #include "driver/run_program.h"
 #include "report/csv.h"
+#include "report/json_input.h"
 #include "sweep/programs.h"
 
 namespace warpsim::sweep {
@@ -20,6 +21,7 @@ namespace {
 
 constexpr std::string_view kShippedMark = "warpsim:";
 constexpr std::size_t kLongestError = 600;
+constexpr std::uint64_t kLargestRecord = 4 * kGiB;
 
 // The version alone would miss a change to the model, which is what a student makes.
 std::uint64_t hash_of_simulator() {
@@ -65,7 +67,8 @@ Json member_of(std::string_view text, std::string_view name) {
   const std::size_t at = text.find(start);
   if (at == std::string_view::npos) return {};
   text.remove_prefix(at + start.size());
-  return Json::parse(text.substr(0, std::min(text.find(",\n  \""), text.rfind("\n}"))));
+  text = text.substr(0, std::min(text.find(",\n  \""), text.rfind("\n}")));
+  return shape_of_json(text).too_deep ? Json{} : Json::parse(text);
 }
 
 bool is_whole(std::string_view text) { return text.ends_with("\n}\n") || text.ends_with("\n}"); }
@@ -173,7 +176,11 @@ std::optional<Record> parse_record(const std::string& text, WithRow with_row) {
 std::optional<Record> read_record(const std::string& path, WithRow with_row) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-  return parse_record(read_bytes(path), with_row);
+  try {
+    return parse_record(read_text(path, {}, kLargestRecord), with_row);
+  } catch (const InputError&) {
+    return std::nullopt;  // so the point is computed again
+  }
 }
 
 bool RecordJudge::is_current(const Record& record, const Run& run) {

@@ -57,7 +57,7 @@ std::string short_table(const SweepTable& table) {
   for (std::size_t k = 0; k < table.swept.size(); ++k) {
     add_column(table.swept[k], true, [&](const SweepRow& row) { return row.swept[k]; });
   }
-  add_column("status", false, std::mem_fn(&SweepRow::status));
+  add_column("status", false, std::mem_fn(&SweepRow::status_for_people));
   add_figures("time_us");
   if (whole_program) add_figures(kProgramTime);
   add_column("sampled", true, [&](const SweepRow& row) {
@@ -78,7 +78,7 @@ std::string short_table(const SweepTable& table) {
 
 std::string count_by_status(const SweepTable& table) {
   std::map<std::pair<bool, std::string>, std::size_t> counts;
-  for (const SweepRow& row : table.rows) ++counts[{has_failed(row), row.status}];
+  for (const SweepRow& row : table.rows) ++counts[{has_failed(row), row.status_for_people()}];
   std::string text;
   for (const auto& [status, count] : counts) {
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ", with_commas(count),

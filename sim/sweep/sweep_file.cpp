@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "base/units.h"
 #include "base/value.h"
@@ -11,6 +12,17 @@
 
 namespace warpsim::sweep {
 namespace {
+
+constexpr std::size_t kMostSweptNames = 1000;
+constexpr std::size_t kMostSweptValues = 500'000;  // with ranges spelt out
+
+// Adds up those of a file's settings, as a few words of ranges can stand for any number.
+void count_values(const Setting& setting, std::size_t& total) {
+  total += setting.values.size();
+  if (total <= kMostSweptValues) return;
+  throw InputError{setting.place,
+                   fmt::format("this sweep has more than {} values", kMostSweptValues)};
+}
 
 // Empty where the key is absent or has nothing after it.
 std::vector<YamlNode> items_under(const YamlNode& map, std::string_view key) {
@@ -53,8 +65,13 @@ void add_setting(const YamlNode& node, const std::string& name, bool is_param, S
   if (std::ranges::count(settings, name, &Setting::name) > 0) {
     throw InputError{node.key_place, fmt::format("'{}' is given twice", printable(name))};
   }
+  if (settings.size() == kMostSweptNames) {
+    throw InputError{node.key_place, fmt::format("a sweep sets at most {} names", kMostSweptNames)};
+  }
   const bool listed = node.kind != YamlNode::Kind::scalar || is_range(node);
   settings.push_back({name, is_param, read_values(node), listed, node.key_place});
+  std::size_t values = 0;
+  for (const Setting& setting : settings) count_values(setting, values);
 }
 
 Settings read_settings(const YamlNode& owner) {
@@ -123,10 +140,11 @@ void read_configs_and_inputs(const YamlNode& document, SweepFile& file) {
   for (const YamlNode& node : items_under(document, "config")) {
     file.configs.push_back({read_path(node), node.place});
   }
+  std::set<std::string> names;
   for (const YamlNode& node : items_under(document, "inputs")) {
     file.inputs.push_back(read_input(node));
     const std::string& name = file.inputs.back().name;
-    if (std::ranges::count(file.inputs, name, &Input::name) == 1) continue;
+    if (names.insert(name).second) continue;
     throw InputError{node.place, fmt::format("two inputs are called '{}'", printable(name)),
                      "name each: {input: saxpy, name: small, params: {n: 4096}}"};
   }
@@ -140,6 +158,7 @@ void read_variants_and_points(const YamlNode& document, SweepFile& file) {
       file.variants.push_back({read_word(name), read_single_settings(node), read_plugins(node)});
     }
   }
+  std::size_t values = 0;
   for (const YamlNode& node : items_under(document, "points")) {
     node.allow_only({"config", "input", "set", "params"});
     if (const YamlNode* config = node.find("config")) {
@@ -150,6 +169,7 @@ void read_variants_and_points(const YamlNode& document, SweepFile& file) {
     }
     file.points.push_back(
         {word_under(node, "config"), word_under(node, "input"), read_settings(node)});
+    for (const Setting& setting : file.points.back().settings) count_values(setting, values);
   }
   if (file.variants.empty()) file.variants.emplace_back();
   if (file.points.empty()) file.points.emplace_back();

@@ -125,6 +125,9 @@ Table gather_table(const Plan& plan, const Folder& folder) {
     for (std::size_t k = 0; k < ids.size(); ++k) {
       const Cell& figure = record.cells[k];
       row.results[ids[k]] = figure.number;
+      if (figure.name == "sampled.outputs_computed") {
+        row.unchecked = row.status == "ok" && figure.text == "false";
+      }
       cells.back()[ids[k]] = figure.number ? figure.text : csv_text(figure.text);
     }
   }

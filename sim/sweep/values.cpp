@@ -6,26 +6,12 @@
 #include <cctype>
 #include <map>
 
+#include "base/notation.h"
 #include "base/units.h"
 #include "base/value.h"
 
 namespace warpsim::sweep {
 namespace {
-
-struct Quantity {
-  double number = 0;
-  std::string unit;
-};
-
-std::optional<Quantity> quantity_of(const std::string& text) {
-  for (std::size_t length = std::min<std::size_t>(text.size(), 64); length > 0; --length) {
-    if (const auto number = parse_real(text.substr(0, length))) {
-      const std::size_t unit_at = std::min(text.find_first_not_of(' ', length), text.size());
-      return Quantity{*number, text.substr(unit_at)};
-    }
-  }
-  return std::nullopt;
-}
 
 // One of a unit, as a config would read it.
 Amount one_of(const std::string& written) {
@@ -43,7 +29,7 @@ Amount one_of(const std::string& written) {
   return {1, written};
 }
 
-Amount amount_in(const Quantity& quantity) {
+Amount amount_in(const WrittenQuantity& quantity) {
   if (quantity.unit.empty()) return {quantity.number};
   static std::map<std::string, Amount> units;
   const auto [entry, is_new] = units.try_emplace(quantity.unit);
@@ -53,7 +39,9 @@ Amount amount_in(const Quantity& quantity) {
   return amount;
 }
 
-bool is_size(const Quantity& quantity) { return amount_in(quantity).unit == name_of(Unit::bytes); }
+bool is_size(const WrittenQuantity& quantity) {
+  return amount_in(quantity).unit == name_of(Unit::bytes);
+}
 
 // "2..8:x2" as {from: 2, to: 8, times: 2}.
 YamlNode spelt_out(const YamlNode& word) {
@@ -77,8 +65,8 @@ YamlNode spelt_out(const YamlNode& word) {
   return range;
 }
 
-Quantity read_quantity(const YamlNode& node) {
-  if (auto quantity = quantity_of(node.scalar())) return *quantity;
+WrittenQuantity read_quantity(const YamlNode& node) {
+  if (auto quantity = split_quantity(node.scalar())) return *quantity;
   throw InputError{node.place, fmt::format("'{}' of a range must be a number, but is '{}'",
                                            node.key, printable(node.text))};
 }
@@ -91,9 +79,9 @@ std::vector<std::string> read_range(const YamlNode& node) {
   if (step != nullptr && times != nullptr) {
     throw InputError{times->key_place, "a range has 'step' or 'times', not both"};
   }
-  const Quantity first = read_quantity(node.at("from"));
+  const WrittenQuantity first = read_quantity(node.at("from"));
   const auto amount = [&](const YamlNode& part) {  // in the unit of `first`, or in bytes
-    const Quantity quantity = read_quantity(part);
+    const WrittenQuantity quantity = read_quantity(part);
     if (is_size(first) && is_size(quantity)) return amount_in(quantity).number;
     if (quantity.unit == first.unit) return quantity.number;
     throw InputError{part.place,
@@ -130,6 +118,7 @@ std::vector<std::string> read_range(const YamlNode& node) {
 std::string read_value(const YamlNode& node) {
   if (node.kind != YamlNode::Kind::list) {
     const std::string& word = read_word(node);
+    warn_if_ambiguous(word, node.place);
     const std::size_t comma = word.find(',');
     if (comma == std::string::npos || !amount_of(word.substr(0, comma))) return word;
     throw InputError{node.place, fmt::format("'{}' is not one value", printable(word)),
@@ -154,6 +143,7 @@ bool is_range(const YamlNode& node) {
 
 std::vector<std::string> read_values(const YamlNode& node) {
   if (node.kind == YamlNode::Kind::map) return read_range(node);
+  warn_of_split_numbers(node);
   std::vector<std::string> values;
   for (const YamlNode& item : one_or_more(node)) {
     for (std::string& value : is_range(item) ? read_range(item) : std::vector{read_value(item)}) {
@@ -183,7 +173,7 @@ std::vector<YamlNode> one_or_more(const YamlNode& node) {
 }
 
 std::optional<Amount> amount_of(const std::string& value) {
-  const std::optional<Quantity> quantity = quantity_of(value);
+  const std::optional<WrittenQuantity> quantity = split_quantity(value);
   const auto in_unit = [](unsigned char c) {
     return std::isalpha(c) != 0 || c >= 0x80 || c == '/' || c == ' ';
   };
@@ -194,7 +184,7 @@ std::optional<Amount> amount_of(const std::string& value) {
 double read_seconds(const YamlNode& node) {
   const std::map<std::string, double> units{
       {"", 1}, {"ms", 1e-3}, {"s", 1}, {"min", 60}, {"h", 3600}};
-  const std::optional<Quantity> time = quantity_of(node.scalar());
+  const std::optional<WrittenQuantity> time = split_quantity(node.scalar());
   if (!time || !units.contains(time->unit) || time->number <= 0 || time->number > 1e9) {
     throw InputError{node.place, fmt::format("'{}' is not a time above 0", printable(node.text)),
                      "write it as 30 s, 5 min or 2 h"};

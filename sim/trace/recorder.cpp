@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/host_thread.h"
+#include "isa/warp_tap.h"
 #include "trace/recording.h"
 #include "trace/warp_block.h"
 #include "trace/wtrace/record_format.h"
@@ -18,16 +19,13 @@ namespace {
 
 struct TappedBlock;
 
-class TappedWarp final : public WarpStream {
+class TappedWarp final : public WarpTap {
  public:
   TappedWarp(TappedBlock& block, WarpStream& source, LaneMask lanes)
-      : block_{block}, source_{source}, encoder_{lanes} {}
+      : WarpTap{source}, block_{block}, encoder_{lanes} {}
 
   InstructionIndex first_instruction() override;
   Batch next_batch(IssueTime now) override;
-  OrderedAccess* take_ordered_access() override { return source_.take_ordered_access(); }
-  bool spins() const override { return source_.spins(); }
-  LaneMask starved_lanes() const override { return source_.starved_lanes(); }
 
   void describe(std::string& out) const {
     put_bytes(out, chunks_);
@@ -38,7 +36,6 @@ class TappedWarp final : public WarpStream {
   void end();
 
   TappedBlock& block_;
-  WarpStream& source_;
   RecordReader reader_;
   std::string records_;  // since the last chunk
   std::string chunks_;   // how far each is from the one before
@@ -69,13 +66,13 @@ void TappedWarp::end() {
 
 // A warp of an Accel-Sim trace may have no instruction, and then no batch need be asked for.
 InstructionIndex TappedWarp::first_instruction() {
-  const InstructionIndex first = source_.first_instruction();
+  const InstructionIndex first = source().first_instruction();
   if (first == kNoInstruction) end();
   return first;
 }
 
 Batch TappedWarp::next_batch(IssueTime now) {
-  const Batch batch = source_.next_batch(now);
+  const Batch batch = source().next_batch(now);
   RecordingWriter& writer = *block_.writer;
   reader_.start(batch.records);
   for (;;) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/notation.h"
 #include "workload/compression.h"
 #include "workload/contents.h"
 #include "workload/host_steps.h"
@@ -40,9 +41,22 @@ BufferEntry::BufferEntry(const YamlNode& entry, Names& names, bool keep_unrounde
   if (const YamlNode* given = entry.find("count")) {
     count_ = names.integer(*given, fmt::format("the count of '{}'", printable(entry.key)), 0,
                            kMostElements);
+    if (type_.bits != 8 && parse_size(given->text, given->place)) {
+      throw InputError{
+          given->place,
+          fmt::format("'count' is in elements, but '{}' is a size", printable(given->text)),
+          fmt::format("for that many bytes of {}, write {} * 8 / {}", type_.name,
+                      printable(given->text), type_.bits)};
+    }
   } else if (init_ != nullptr) {
     count_ = count_contents(*init_, compressed() ? element_type("f64", {}) : type_, names);
   }
+}
+
+BufferEntry::Room BufferEntry::least_room() const {
+  const std::uint64_t bytes = type_.bytes_for(count_.value_or(0) / (sparse_ ? 2 : 1));
+  return {residence_ == Residence::device ? bytes : 0,
+          init_ != nullptr && init_->text != "zero" ? bytes : 0};
 }
 
 bool BufferEntry::flag(const char* key, bool absent) const {

@@ -20,6 +20,12 @@ class BufferEntry {
   // With `keep_unrounded`, a real buffer remembers the values that its elements were rounded from.
   BufferEntry(const YamlNode& entry, Names& names, bool keep_unrounded);
 
+  struct Room {
+    std::uint64_t on_device = 0;
+    std::uint64_t filled = 0;  // which this computer must hold
+  };
+  Room least_room() const;
+
   // Each adds to the names, and fills what it adds.
   void make_buffer(const Allocate& allocate);  // and those of its scales and metadata
   void make_symbol(std::span<std::byte> variable);

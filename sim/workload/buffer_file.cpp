@@ -72,21 +72,21 @@ void read_numpy_buffer(const Buffer& buffer, const std::string& path, const Plac
 
 std::int64_t count_in_file(const std::string& path, const ElementType& type, const Place& place) {
   if (names_npy(path)) return static_cast<std::int64_t>(read_npy(path, place).count());
-  const std::int64_t bytes = std::ssize(read_bytes(path, place));
+  const auto bytes = static_cast<std::int64_t>(size_of_file(path, place));
   return type.packed() ? 8 * bytes / type.bits : divide_up<std::int64_t>(bytes, type.bytes);
 }
 
 void read_buffer(const Buffer& buffer, const std::string& path, const Place& place) {
   if (names_npy(path)) return read_numpy_buffer(buffer, path, place);
-  const std::string bytes = read_bytes(path, place);
-  if (bytes.size() != buffer.bytes.size()) {
+  const std::optional<std::uint64_t> size = read_into(buffer.bytes, path, place);
+  if (size != buffer.bytes.size()) {
     throw InputError{place,
                      fmt::format("'{}' takes {} bytes ({} of {}), but {} has {}", buffer.name,
                                  buffer.bytes.size(), buffer.count(), buffer.type.name,
-                                 printable(path, 200), bytes.size()),
+                                 printable(path, 200), size ? std::to_string(*size) : "more"),
                      "a file holds raw little-endian elements, unless its name ends in .npy"};
   }
-  copy_into(buffer, bytes);
+  note_unrounded(buffer);
 }
 
 void write_buffer(const Buffer& buffer, OutputFile& file) {

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <sstream>
 
@@ -77,7 +79,12 @@ BuildFolder::BuildFolder() {
   std::error_code error;
   const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
   path_ = std::filesystem::absolute((error ? "/tmp" : parent) / "warpsim-XXXXXX", error).string();
-  if (mkdtemp(path_.data()) == nullptr) throw InputError{{path_}, "cannot make a temporary folder"};
+  if (mkdtemp(path_.data()) == nullptr) {
+    const std::string cause = std::strerror(errno);
+    throw InputError{{path_.substr(0, path_.rfind('/'))},
+                     "cannot make a temporary folder here: " + cause,
+                     "set TMPDIR to a folder that can be written"};
+  }
   ignore_files_under(path_);
 }
 

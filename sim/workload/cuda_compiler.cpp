@@ -147,7 +147,7 @@ std::optional<std::string> find_cuda_compiler() {
 }
 
 Ptx compile_cuda(const CudaSource& source) {
-  const std::string code = read_bytes(source.path, source.place);
+  const std::string code = read_bytes(source.path, source.place, kLargestText);
   const std::string compiler = needed_compiler(source.place);
   const std::string wrapper = wrapper_of(source);
   const std::string folder =
@@ -180,7 +180,7 @@ Ptx compile_cuda(const CudaSource& source) {
 }
 
 void compile_program(const CudaSource& source, int capability, const std::string& executable) {
-  const std::string code = read_bytes(source.path, source.place);
+  const std::string code = read_bytes(source.path, source.place, kLargestText);
   const std::string compiler = find_cuda_compiler().value_or("clang");
   if (is_clang(compiler)) {
     throw InputError{

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/notation.h"
 #include "workload/formula.h"
 
 namespace warpsim {
@@ -72,6 +73,7 @@ std::int64_t Names::integer(const YamlNode& node, const std::string& what, std::
                             std::int64_t most) const {
   const Number value = number(node);
   const auto whole = value.whole();
+  warn_if_ambiguous(node.text, node.place);
   if (whole && *whole >= least && *whole <= most) return *whole;
   throw InputError{node.place, fmt::format("{} is {}", what, value.text()),
                    fmt::format("it must be a whole number from {} to {}", least, most)};

@@ -6,6 +6,8 @@
 #include <sstream>
 
 #include "base/files.h"
+#include "base/host_memory.h"
+#include "base/notation.h"
 #include "workload/arguments.h"
 #include "workload/declaration.h"
 
@@ -13,6 +15,7 @@ namespace warpsim {
 namespace {
 
 constexpr std::int64_t kMostLaunches = 100'000;
+constexpr std::size_t kMostNames = 10'000;  // in one section
 constexpr std::int64_t kLargestInt = 0x7fffffff;
 
 Dim3 read_shape(const YamlNode& node, const Names& names) {
@@ -83,6 +86,11 @@ Workload::Workload(const std::string& path, const std::vector<YamlNode>& overrid
   if (document_.at("launches").list().empty()) {
     throw InputError{section("launches").key_place, "'launches' is empty"};
   }
+  for (const char* key : {"params", "buffers", "symbols", "expect"}) {
+    if (section(key).children.size() <= kMostNames) continue;
+    throw InputError{section(key).key_place,
+                     fmt::format("'{}' has more than {} entries", key, kMostNames)};
+  }
   read_params(overrides);
   check_requirements();
 }
@@ -109,6 +117,7 @@ void Workload::read_params(const std::vector<YamlNode>& overrides) {
       if (given.key != param.key) continue;
       value = fit(names_.number(given), element_type(value.real ? "f64" : "s64", {}),
                   fmt::format("'{}'", param.key), given.place);
+      if (!value.real) warn_if_ambiguous(given.text, given.place);
     }
     names_.params.emplace(param.key, value);
   }
@@ -182,10 +191,36 @@ bool Workload::has_reference() const {
   });
 }
 
+void Workload::check_room(std::uint64_t free_on_device) {
+  const std::uint64_t on_host = host_memory_bytes();
+  BufferEntry::Room taken;
+  for (const YamlNode& node : section("buffers").map()) {
+    BufferEntry::Room room;
+    try {
+      if (node.find("count") != nullptr) room = BufferEntry{node, names_, false}.least_room();
+    } catch (const InputError&) {
+      continue;  // its count may read an earlier buffer; any mistake is reported when it is made
+    }
+    const auto check = [&](std::uint64_t bytes, std::uint64_t& used, std::uint64_t all,
+                           const char* owner) {
+      if (bytes > all - used) {
+        throw InputError{
+            node.key_place,
+            fmt::format("buffer '{}' needs {}, but only {} of {} {} are free", printable(node.key),
+                        format_bytes(bytes), format_bytes(all - used), owner, format_bytes(all))};
+      }
+      used += bytes;
+    };
+    check(room.on_device, taken.on_device, free_on_device, "the device's");
+    check(room.filled, taken.filled, on_host, "this computer's");
+  }
+}
+
 void Workload::make_buffers(const Allocate& allocate) {
+  const bool keep_unrounded = has_reference();
   for (const YamlNode& node : section("buffers").map()) {
     names_.check_new(node.key, node.key_place);
-    BufferEntry{node, names_, has_reference()}.make_buffer(allocate);
+    BufferEntry{node, names_, keep_unrounded}.make_buffer(allocate);
   }
 }
 
@@ -209,12 +244,16 @@ std::vector<PlannedStep> Workload::steps(const Program& program) const {
   std::vector<PlannedStep> steps;
   std::int64_t total = 0;
   std::int64_t transfers = 0;
+  std::int64_t waits = 0;
   for (const YamlNode& node : section("launches").list()) {
     if (is_host_step(node)) {
       PlannedHostStep step = read_host_step(node, names_);
       transfers += step.repeat * std::ssize(step.transfers);
-      if (transfers > kMostLaunches) {
-        throw InputError{node.place, fmt::format("this makes {} transfers", transfers),
+      waits += step.transfers.empty() ? step.repeat : 0;
+      if (std::max(transfers, waits) > kMostLaunches) {
+        throw InputError{node.place,
+                         fmt::format("this makes {} {}", std::max(transfers, waits),
+                                     transfers > waits ? "transfers" : "waits"),
                          fmt::format("a workload has at most {}", kMostLaunches)};
       }
       steps.emplace_back(std::move(step));

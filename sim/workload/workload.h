@@ -34,6 +34,8 @@ class Workload {
   Workload(const std::string& path, const std::vector<YamlNode>& overrides);
 
   Ptx ptx() const;  // read, or compiled from CUDA
+  // Filling a buffer can take long, so this says first if a later one will not fit.
+  void check_room(std::uint64_t free_on_device);
   void make_buffers(const Allocate& allocate);
   void set_symbols(const Program& program);
   std::vector<PlannedStep> steps(const Program& program) const;

@@ -90,6 +90,7 @@ TEST_CASE("A file overrides its base, and --set overrides both") {
   CHECK(*widget.steps == std::vector<std::int64_t>{1024, 2});
 }
 
+// accel-sim/accel-sim-framework#78
 TEST_CASE("A bad setting is refused with its place and cause") {
   CHECK(widget_error("widget:\n  dealy: 4") ==
         "m.yaml:2:3: error: unknown key 'widget.dealy'\n  hint: did you mean 'widget.delay'?");

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -87,6 +88,11 @@ def results(words, status=0):
 
 def without_host(document):
     return {name: value for name, value in document.items() if name != "host"}
+
+
+def limited(kind, most):
+    """For `preexec_fn`."""
+    return lambda: resource.setrlimit(kind, (most, most))
 
 
 def new_files():

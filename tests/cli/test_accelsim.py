@@ -109,7 +109,8 @@ def test_barriers_hold_warps_but_never_for_ever():
 
 def test_voltas_steps_add_up_to_a_product():
     steps = [f"00{n}0 ffffffff 1 R{2 * n} HMMA.884.F32.F32.STEP{n} 2 R8 R10 0" for n in range(4)]
-    assert one_warp(steps, "v100")["flops"] == 2 * 4 * 8 * 8 * 4
+    name = write("one.traceg", grouped([[[*steps, EXIT]]], binary_version=70))
+    assert total(name, machine="v100")["flops"] == 2 * 4 * 8 * 8 * 4
 
 
 def test_what_a_trace_leaves_out_does_not_run():
@@ -248,5 +249,5 @@ def test_traces_from_real_gpus_keep_their_counts(name, instructions):
     folder = os.environ.get("WARPSIM_ACCELSIM_TRACES")
     if folder is None:
         pytest.skip("WARPSIM_ACCELSIM_TRACES does not name a folder of real traces")
-    done = sim(["rtx3090", f"{folder}/{name}", "--json", "-"], warns="excerpt" in name)
+    done = sim(["rtx3090", f"{folder}/{name}", "--json", "-"], warns="sm90" in name)
     assert json.loads(done.stdout)["total"]["warp_instructions"] == instructions

@@ -244,3 +244,17 @@ def test_no_bound_exceeds_the_time_of_a_shipped_input(name):
     machines = [FEWER_SMS.get(machine, machine) for machine in MACHINES if machine != "ipu-bow"]
     able = [machine for machine in machines if check_bounds(machine, words)]
     assert able
+
+
+@pytest.mark.parametrize("cache", ["l1", "l2"])
+def test_the_bound_allows_for_what_a_prefetcher_may_have_fetched(cache):
+    load = "ld.global.f32 %f{0}, [%f{1} + {2} + 4*lane]"
+    chain = [load.format(k + 1, k, 128 * k) for k in range(32)]
+    later = [load.format(1, 0, 128 * 32)]
+    words = "teaching " + write_trace(("grid=1 block=32", *chain), ("grid=1 block=32", *later))
+    words += f" --set {cache}.prefetch=next_line --set {cache}.next_line.degree=8"
+    least = results("bound " + words)["kernels"]
+    timed = results(words)["kernels"]
+    assert timed[0]["counters"][f"{cache}.prefetch_useful"] > 0
+    assert least[0]["bounds"]["latency"] <= timed[0]["time_us"]
+    assert least[1]["bounds"]["dram"] == 0

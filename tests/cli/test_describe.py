@@ -48,6 +48,13 @@ def test_the_reference_manual_is_current():
     assert is_current, "run: tools/run describe teaching --markdown > docs/reference.md"
 
 
+def test_the_page_of_options_is_current():
+    current = sim("describe --commands").stdout
+    assert "| `--matmul D\\|MxNxK` | Take the needs of a matrix product |" in current
+    is_current = (ROOT / "docs/options.md").read_text() == current
+    assert is_current, "run: tools/run describe --commands > docs/options.md"
+
+
 def test_the_table_of_ptx_coverage_is_current():
     current = sim("describe --instructions").stdout
     assert "| `szext` | `szext.{wrap,clamp}.{u32,s32}` | integer |" in current

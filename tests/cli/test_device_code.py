@@ -177,6 +177,26 @@ def test_a_malloc_for_each_thread_is_far_slower_than_one_for_each_block():
     assert per_thread["cycles"] > 4 * per_block["cycles"]
 
 
+def test_the_window_changes_the_addresses_that_malloc_gives_and_nothing_else():
+    # This kernel never touches its blocks, so their addresses reach no cache.
+    Path("heap.ptx").write_text(""".version 7.0
+.target sm_80
+.address_size 64
+.extern .func (.param .b64 p) malloc(.param .b64 n);
+.extern .func free(.param .b64 p);
+.visible .entry k() {
+  .reg .b64 %d;
+  { .param .b64 n; .param .b64 p; st.param.b64 [n], 16;
+    call (p), malloc, (n); ld.param.b64 %d, [p]; }
+  { .param .b64 p; st.param.b64 [p], %d; call free, (p); }
+  ret;
+}
+""")
+    Path("heap.yaml").write_text("ptx: heap.ptx\nlaunches: [{kernel: k, grid: 8, block: 64}]\n")
+    assert results("rtx4090 heap.yaml")["total"] == results("rtx4090 heap.yaml --window 1")["total"]
+    assert results("rtx4090 device_malloc --param n=1024 --window 1")["checks"][0]["passed"]
+
+
 def test_malloc_gives_null_when_the_heap_is_full():
     done = sim("run teaching device_malloc --param n=64 --set runtime.heap_size=256", status=1)
     assert "is -1, expected" in done.stderr

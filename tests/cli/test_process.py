@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, SIM, new_files, sim
+from harness import INPUTS, PATIENCE, SIM, limited, new_files, sim
 
 
 @contextlib.contextmanager
@@ -53,10 +53,6 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-def limited(kind, most):
-    return lambda: resource.setrlimit(kind, (most, most))
-
-
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_colour_unless_refused(terminal, monkeypatch, no_color):
     screen, device = terminal
@@ -66,6 +62,7 @@ def test_a_terminal_gets_colour_unless_refused(terminal, monkeypatch, no_color):
 
 
 def test_a_terminal_shows_progress_and_ctrl_c_gives_partial_results(terminal):
+    # accel-sim/accel-sim-framework#120
     screen, device = terminal
     words = "teaching endless.trace --json r.json"
     with started(words, stdout=subprocess.PIPE, stderr=device) as process:
@@ -83,6 +80,30 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_partial_results(terminal):
 def test_a_run_of_hours_suggests_sampling():
     with started("teaching endless.trace", stderr=subprocess.PIPE) as process:
         assert b"will take minutes" in read_until(process.stderr.fileno(), b"--sample")
+
+
+def test_one_wave_of_long_blocks_suggests_sampling_before_any_has_ended():
+    # All 1,024 blocks are resident, and each counts to 2^32.
+    loop = "again: add.u32 %r0, %r0, 1; setp.ne.u32 %p, %r0, 0; @%p bra again; ret;"
+    Path("count.ptx").write_text(INPUTS["count.ptx"].replace("ret;", f".reg .pred %p; {loop}"))
+    Path("count.yaml").write_text(INPUTS["count.yaml"].replace("grid: 1", "grid: 1024"))
+    words = "teaching count.yaml --set sm.count=128 --json r.json"
+    with started(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        assert b"will take minutes" in read_until(process.stderr.fileno(), b"--sample")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE) == 130
+    assert json.loads(Path("r.json").read_text())["status"] == "interrupted"
+
+
+def test_ctrl_c_while_sampling_looks_ahead_is_no_run_by_value(terminal):
+    screen, device = terminal
+    Path("long.trace").write_text(INPUTS["endless.trace"].replace("20000", "2000000000"))
+    words = "teaching long.trace --sample --sample-size 1e8"
+    with started(words, stdout=subprocess.PIPE, stderr=device) as process:
+        read_until(screen, b" so far")
+        process.send_signal(signal.SIGINT)
+        report = process.communicate(timeout=PATIENCE)[0]
+    assert b"PARTIAL    interrupted" in report and b"not timed: stopped before it began" in report
 
 
 def test_a_second_ctrl_c_stops_at_once():
@@ -123,38 +144,12 @@ def test_sigterm_leaves_no_files():
     assert new_files() == []
 
 
-def test_a_bad_path_is_found_before_the_run():
-    assert "no/r.csv: error: cannot write" in sim("teaching endless.trace --csv no/r.csv", 2).stderr
-
-
-def test_a_file_that_cannot_be_finished_keeps_its_old_contents():
-    Path("r.json").write_text("old")
-    done = sim("teaching fma.trace --json r.json", 2, preexec_fn=limited(resource.RLIMIT_FSIZE, 99))
-    assert "r.json: error: cannot write" in done.stderr
-    assert Path("r.json").read_text() == "old"
-    assert new_files() == ["r.json"]
-
-
-@pytest.mark.parametrize("words", ["--version", "describe teaching", "teaching fma.trace --json -"])
-def test_a_closed_pipe_is_a_message(words):
-    reader, writer = os.pipe()
-    os.close(reader)
-    assert "standard output: error: cannot write" in sim(words, 2, stdout=writer).stderr
-    os.close(writer)
-
-
-def test_a_closed_standard_output_does_not_spill_into_a_file():
-    done = sim("teaching fma.trace --json - --csv r.csv", 2, preexec_fn=lambda: os.close(1))
-    assert "standard output" in done.stderr
-    assert new_files() == []
-
-
 def test_running_out_of_memory_is_a_message():
     unchecked = Path("count.yaml").read_text().split("expect:")[0]
     Path("big.yaml").write_text(unchecked.replace("count: 4}", "count: 2e9}"))
     done = sim("rtx4090 big.yaml", 2, preexec_fn=limited(resource.RLIMIT_AS, 2**30))
     assert "more than this computer" in done.stderr
 
-    Path("huge.yaml").write_text("#" * 2**27)
-    done = sim("huge.yaml fma.trace", 2, preexec_fn=limited(resource.RLIMIT_AS, 2**27))
+    Path("huge.trace").write_text("#" * 2**27)
+    done = sim("teaching huge.trace", 2, preexec_fn=limited(resource.RLIMIT_AS, 2**27))
     assert "run out of memory" in done.stderr

@@ -1,12 +1,15 @@
 """CUDA programs as nvcc builds them. WARPSIM_CUDA_COMPILER may name another release's nvcc."""
 
 import json
+import math
 import os
+import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
-from harness import sim
+from harness import ROOT, sim
 
 NVCC = shutil.which(os.environ.get("WARPSIM_CUDA_COMPILER") or "nvcc") or ""
 pytestmark = pytest.mark.skipif(not NVCC.endswith("nvcc"), reason="nvcc is not on the PATH")
@@ -80,6 +83,44 @@ def test_the_host_and_the_device_take_managed_pages_from_each_other():
     run("managed", "--set host.managed.page_size=2MiB")
     program = written()["program"]
     assert (program["page_bytes_to_device"], program["page_bytes_to_host"]) == (4 << 20, 2 << 20)
+
+
+def test_vectors_in_managed_memory_add_up():
+    # gpgpu-sim/gpgpu-sim_distribution#320
+    run("managed_sum")
+    assert written()["exit_status"] == 0
+
+
+@pytest.mark.parametrize(("enabled", "hits"), [("true", 4096 // 32), ("false", 0)])
+def test_only_the_config_switches_l1_off_and_no_cache_preference_does(enabled, hits):
+    # accel-sim/accel-sim-framework#330
+    run("prefer_shared", f"--set l1.enabled={enabled}")
+    assert written()["total"]["counters"]["l1.sector_hits"] == hits
+
+
+def test_the_sine_and_cosine_of_a_large_angle_are_within_two_ulp():
+    # gpgpu-sim/gpgpu-sim_distribution#103. Both lie between 1/2 and 1, where an ulp is 2^-24.
+    seen = [float(word) for word in run("large_angle").stdout.split()[:2]]
+    assert seen == pytest.approx([math.sin(1e9), math.cos(1e9)], abs=2 * 2**-24)
+
+
+def test_a_program_built_with_default_flags_cannot_slip_past_the_simulator():
+    # gpgpu-sim/gpgpu-sim_distribution#82
+    Path("plain.cpp").write_text(
+        'extern "C" int cudaDeviceSynchronize();\nint main() { cudaDeviceSynchronize(); }\n'
+    )
+    subprocess.run([NVCC, "plain.cpp", "-o", "plain"], check=True)
+    assert "-cudart shared" in sim("exec teaching -- ./plain", 2).stderr
+
+
+def test_the_report_says_that_ptxas_counted_the_registers(monkeypatch):
+    # gpgpu-sim/gpgpu-sim_distribution#324: it also prints the barriers that a kernel uses.
+    monkeypatch.setenv("PATH", str(Path(NVCC).resolve().parent), prepend=os.pathsep)
+    ptx = str(ROOT / "workloads/reduce.ptx")
+    said = subprocess.getoutput(shlex.join(["ptxas", "-v", "-arch=sm_89", ptx, "-o", "r.cubin"]))
+    registers = said.split("Used ")[1].split()[0]
+    report = sim("teaching reduce --param n=256 --set ptx.registers=ptxas").stdout
+    assert f", {registers} registers (ptxas)" in report
 
 
 def test_thrust_and_cub_sort_scan_and_reduce():

@@ -155,3 +155,10 @@ def test_every_report_says_how_far_its_machine_is_validated():
     Path("copy.yaml").write_text((ROOT / "configs/rtx4090.yaml").read_text())
     assert line("copy.yaml") == "changed from a validated machine, rtx4090"
     assert line("teaching").startswith("unknown")
+
+
+def test_a_run_that_is_stopped_blames_the_queue_that_its_warps_wait_for():
+    stores = ".repeat 64 i\nst.global.f32 [128 * (gtid + 1024 * i)], %f1\n.end"
+    Path("t.trace").write_text(f".trace 1\n.kernel k grid=1 block=1024\n{stores}\n.end\n")
+    stalls = results("teaching t.trace --max-cycles 500")["total"]["stalls"]
+    assert stalls["mio_throttle"] == 0 < stalls["lg_throttle"]

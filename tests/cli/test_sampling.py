@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import results, sim, without_host
+from sweeping import cells, sweep
 
 SMALL = "--sample --sample-size 500"
 
@@ -237,6 +238,16 @@ def test_outputs_that_nothing_reads_are_not_checked():
     assert run["checks"] == []
     assert not run["total"]["sampled"]["outputs_computed"]
     assert "outputs were not checked" in sim(f"{LARGE} {SMALL}").stdout
+
+
+def test_a_sweep_says_which_points_went_unchecked():
+    done = sweep(
+        "config: teaching\ninputs: [bump.yaml]\nparams: {blocks: [4, 4000]}\n"
+        "run: {sample: true, sample_size: 500}\n"
+    )
+    assert "2 points: 1 ok, 1 ok but unchecked" in done.stdout
+    assert "ok but unchecked" in Path("out/index.html").read_text()
+    assert cells("status", "sampled.outputs_computed") == [("ok", ""), ("ok", "false")]
 
 
 def test_outputs_are_checked_where_that_is_cheap():

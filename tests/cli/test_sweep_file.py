@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from harness import ROOT, results, sim, without_host
+from harness import results, sim, without_host
 from sweeping import FMA, cells, point_files, sweep, table
 
 
@@ -293,10 +293,3 @@ def test_a_mistake_stops_the_sweep_before_it_starts(text, message):
 )
 def test_configs_and_inputs_must_exist(text, message):
     assert message in sweep(text, status=2).stderr
-
-
-@pytest.mark.parametrize("command", ["sweep", "point"])
-def test_the_manual_has_every_option(command):
-    manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("sweeps", "commands"))
-    flags = re.findall(r"--[a-z-]+", sim(f"{command} --help").stdout)
-    assert [flag for flag in flags if flag not in manual] == []

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import ROOT, new_files, sim
+from harness import new_files, sim
 
 COMMANDS = ["run", "record", "print", "init", "describe"]
 
@@ -18,13 +18,11 @@ def test_no_arguments_shows_the_commands():
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_help_fits_the_screen_and_the_manual_has_every_option(command):
+def test_help_fits_the_screen(command):
     text = sim(f"{command} --help").stdout
     assert text.startswith(f"usage: sim {command} ")
     assert text == sim(f"help {command}").stdout
     assert max(map(len, text.splitlines())) <= 80
-    manual = (ROOT / "docs/commands.md").read_text()
-    assert [flag for flag in re.findall(r"--[a-z-]+", text) if flag not in manual] == []
 
 
 @pytest.mark.parametrize(

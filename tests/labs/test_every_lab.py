@@ -80,7 +80,7 @@ def test_start_hands_out_no_solution_and_no_hidden_file(source):
     assignment = Assignment(source, "s1", "warpsim")
     given = assignment.contents(solved=False)
     assert set(source.lab.submit) <= set(given)
-    assert not re.search(rb"<!--|-->", given["README.md"])
+    assert not re.search(rb"<!--|-->|lab start", given["README.md"])
     for part in ("solution", "wrong", "hidden"):
         files = source.files(part, assignment.variant)
         assert not set(files.values()) & set(given.values())

@@ -6,12 +6,13 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from handouts import lab
 
-from warpsim.lab._answers import as_number
+from warpsim.lab._answers import as_number, parse
 from warpsim.lab._work import Failed, write_files
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -151,6 +152,7 @@ def test_check_gives_hints_but_no_answers():
         ("cycles: {n}0", "0"),
         ("cycles: {n} ms", "0"),
         ("cycles: nan", "0"),
+        ("cycles: 0x_{n:x}", "10"),
         ("cycles: 1\ncycles: {n}", "0"),
     ],
 )
@@ -163,9 +165,15 @@ def test_numbers_as_students_write_them(written, points):
 def test_a_label_may_follow_a_number_but_not_a_scale():
     for text in ("2.5x", "2.5 times", "2.5 warp instructions"):
         assert as_number(text, "") == 2.5
-    for text in ("2.5k", "2.5 million", "2.5%", "2.5 KiB", "2,5", "0,375", "5/2"):
+    for text in ("2.5k", "2.5 million", "2.5%", "2.5 KiB", "2.5 megabytes", "2,5", "0,375", "5/2"):
         with pytest.raises(Failed, match="not a plain number"):
             as_number(text, "")
+
+
+def test_a_raised_digit_is_a_power_and_answers_have_a_limit():
+    assert parse("a: 10\u00b3\nb: 5 mm\u00b2", ["a", "b"]).given == {"a": "10^3", "b": "5 mm2"}
+    with pytest.raises(Failed, match="more than 5000 lines"):
+        parse("a: 1\n" * 5001, ["a"])
 
 
 def test_choices_and_explanations():
@@ -288,6 +296,40 @@ def test_a_fault_in_the_lab_is_not_held_against_the_student():
     (row,) = csv.DictReader(io.StringIO(Path("marks.csv").read_text()))
     assert status == 1 and "the lab's own files fail" in text
     assert (row["status"], row["score"]) == ("grader_error", "")
+
+
+def test_nor_is_a_full_disk(monkeypatch):
+    solved("a", mine="nonsense")
+    assert rows("a")[0]["status"] == "graded"
+    monkeypatch.setattr("warpsim.lab._work.LEAST_ROOM", 1 << 62)
+    status, text = lab("grade", "a")
+    assert status == 1 and "grader_error" in text and "the disk is full" in text
+
+
+def test_outputs_are_tried_before_grading_and_one_that_fails_spares_the_other():
+    solved("a")
+    status, text = lab("grade", "a", "--gradescope", "a/mine.trace/out")
+    assert status == 2 and text == "a/mine.trace/out/results.json: error: Not a directory\n"
+    status, text = lab("grade", "a", "--csv", "/dev/full", "--gradescope", "out.json")
+    assert status == 2 and text == "/dev/full: error: No space left on device\n"
+    assert json.loads(Path("out.json").read_text())["score"] > 0
+
+
+@pytest.mark.parametrize("word", ["list", "--help"])
+def test_a_full_standard_output_is_a_message(word, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "warpsim.lab", word]
+        done = subprocess.run(
+            command,
+            stdout=full,
+            stderr=subprocess.PIPE,
+            text=True,
+            check=False,
+            cwd=ROOT / "tools/python",
+        )
+    assert done.returncode == 2
+    assert done.stderr == "standard output: error: cannot write: No space left on device\n"
 
 
 def test_gradescope_results():

@@ -109,6 +109,16 @@ TEST_CASE("A line at home in another partition costs the way there, until it has
   CHECK(reply_times({far, ordered}, two) == Times{176, 176 + 94});
 }
 
+TEST_CASE("A flood from another partition overtakes an SM's request 4,096 times, and no more") {
+  Config config = config_with({Settings{"l2.partitions=2", "l2.atomic_cycles=9"}});
+  const std::vector<Packet> atomics(9000, packet_for(Access::atomic, 0));
+  const Outcome outcome = run_traffic(config, {{atomics, atomics}, 200});
+  std::string senders;  // SM 0 is in the line's own partition
+  for (const LaneMask commit : outcome.commits[0]) senders += commit >> 16 == 0 ? 'n' : 'f';
+  CHECK_THAT(senders, has("n" + std::string(4096, 'f') + "n"));
+  CHECK_THAT(senders, !has(std::string(4097, 'f')));
+}
+
 TEST_CASE("Data that both partitions read finds half the room") {
   const auto misses = [](int lines, int readers) {  // 256 lines fit
     Traffic traffic{.by_sm = std::vector<std::vector<Packet>>(2)};

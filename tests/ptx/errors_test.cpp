@@ -61,6 +61,7 @@ TEST_CASE("Sizes and nesting have limits") {
   CHECK_THAT(error_in("", ".global .b8 g[1099511627776][2];"), has("must be from 0 to 1"));
   CHECK_THAT(error_in("", ".const .b8 c[65537];"), has("more than 65536 bytes"));
   CHECK_THAT(error_in("", ".entry e(.param .b8 s[32765]) {}"), has("at most 32764 bytes"));
+  CHECK_THAT(error_in("", ".entry e(.param .b8 s[]) {}"), has("needs a size"));
   CHECK_THAT(error_in(".local .b8 l[524289]; mov.u64 %rd1, l;"), has("bytes of local memory"));
   CHECK(error_in(".reg .b32 x<2000000000>; mov.u32 x1999999999, 1;") == "no error");
 }

@@ -72,10 +72,11 @@ inline Results tensor_results() {
     results.machine.counters.push_back({"sm.tensor.operations." + peak.mode, Unit::operations, ""});
   }
   Counts& counts = results.launches[0].counters;
-  counts["sm.tensor.operations.f16_f32"] = counts["sm.tensor_flops"] = 1'000'000;
-  counts["sm.tensor.operations.int8_s32_sparse"] = 8'000'000;
-  counts["sm.fp16_flops"] = 25'600;
-  counts["sm.flops"] += 1'025'600;
+  counts.set("sm.tensor.operations.f16_f32", 1'000'000);
+  counts.set("sm.tensor_flops", 1'000'000);
+  counts.set("sm.tensor.operations.int8_s32_sparse", 8'000'000);
+  counts.set("sm.fp16_flops", 25'600);
+  counts.add("sm.flops", 1'025'600);
   results.checks = {{"c", 64, 64, 0, 0, Check::Accuracy{0.00025, 0.125}}, {"d", 8, 8}};
   return results;
 }

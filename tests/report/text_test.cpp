@@ -92,10 +92,10 @@ TEST_CASE("The report fits a screen with 1,000 launches, long names and every li
     LaunchResult& launch = results.launches.emplace_back(sample_launch(
         index * 1000, index * 1000 + 1000, std::string(200, 'k') + std::to_string(index % 50)));
     for (char state = 'a'; state < 'p'; ++state)
-      launch.counters[std::string{"stalls."} + state] = 900;
+      launch.counters.set(std::string{"stalls."} + state, 900);
     for (const char* name : {"sm.fp64_flops", "shared.load_requests", "shared.store_requests",
                              "shared.load_wavefronts", "shared.bank_conflicts", "dram.row_hits"}) {
-      launch.counters[name] = 1000;
+      launch.counters.set(name, 1000);
     }
   }
   std::istringstream report{text_report(results)};

@@ -78,6 +78,34 @@ TEST_CASE("Launches of one stream run in order, and those of two share an SM") {
   CHECK(run.launches[1].counters.at("sm.warp_instructions") == 4);
 }
 
+TEST_CASE("A block of another launch waits for whichever resource is short") {
+  // Each block takes 2 warps and 2 x 32 x 16 registers, and in the last case shared memory.
+  const auto cycles_of_second = [](const std::string& setting) {
+    Simulator simulator{config_of("teaching", {"sm.count=1", "dispatch.latency=7", setting})};
+    const std::string shared = setting.starts_with("shared") ? "1024" : "0";
+    const std::string trace =
+        ".trace 1\n.kernel k grid=1 block=64 regs=16 shared=" + shared + "\nnanosleep.u32 98\n.end";
+    for (const int stream : {0, 1}) simulator.enqueue(parse_trace(trace, "t", {}, 32)[0], stream);
+    return cycles_of(simulator.finish(), 1);
+  };
+  const auto [enough, too_few] = GENERATE(table<std::string, std::string>({
+      {"sm.max_warps=4", "sm.max_warps=3"},
+      {"sm.max_blocks=2", "sm.max_blocks=1"},
+      {"sm.registers=2048", "sm.registers=2047"},
+      {"shared.size=2048", "shared.size=2047"},
+  }));
+  CHECK(cycles_of_second(enough) == 2 + 7 + 101 + 7);  // behind the first block's two warps
+  CHECK(cycles_of_second(too_few) == 2 * (7 + 101 + 7));
+}
+
+TEST_CASE("A launch ends only when its last store is acknowledged") {
+  const auto cycles = [](const std::string& l2_latency) {
+    const std::string kernel = ".kernel k grid=1 block=32\n st.global.f32 [4*lane], %f1\n.end";
+    return cycles_of(simulate_trace(config_of("teaching", {"l2.latency=" + l2_latency}), kernel));
+  };
+  CHECK(cycles("337 cycles") - cycles("100 cycles") == 237);
+}
+
 TEST_CASE("Each of many launches keeps its own counts, over many synchronisations") {
   Simulator simulator{config_of("teaching")};
   for (int launch = 0; launch < 60; ++launch) {
@@ -122,6 +150,7 @@ TEST_CASE("A run that is told to stop is marked interrupted") {
   CHECK(count_of(run, "sm.warp_instructions") > 0);
 }
 
+// accel-sim/accel-sim-framework#409
 TEST_CASE("Mismatched barriers are a deadlock, and a very slow load is not") {
   const Results stuck = simulate_trace(config_of("teaching"), R"(.kernel k grid=1 block=96
     .if warp == 0

@@ -32,6 +32,20 @@ OrderedRun run_ordered(Config config, const std::string& name, std::uint32_t blo
 
 }  // namespace
 
+TEST_CASE("Lanes that wait at the start of a batch let the others issue their own instructions") {
+  const Scratch scratch;
+  const auto machine = [] { return config_of("teaching", {"sm.reconvergence=independent"}); };
+  const OrderedRun run = run_ordered(machine(), "meet", 1, 32,
+                                     {.max_cycles = 10'000, .recording = scratch.path("r.wtrace")});
+  REQUIRE(run.results.status == Status::ok);
+  for (std::uint32_t lane = 0; lane < 16; ++lane) {
+    CHECK(run.out[lane] == lane + 16);
+    CHECK(run.out[lane + 16] == 100 + lane);
+  }
+  CHECK(count_of(run.results, "global.atomic_requests") == 1);
+  CHECK(outcome_of(run.results) == outcome_of(simulate(machine(), {scratch.path("r.wtrace")})));
+}
+
 TEST_CASE(
     "Atomics hand out the same tickets whatever the window, and on replay take the same time") {
   const std::string machine = GENERATE("teaching", "rtx4090");

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "simulator/runs.h"
+#include "simulator/books.h"
 
 namespace warpsim {
 namespace {
@@ -73,53 +73,6 @@ const std::vector<Setup> kSetups{
     {"teaching", {"sm.max_warps=3", "sm.fold_blocks=true", "sm.scheduler=fixed"}},
     {"rtx4090", {}},
 };
-
-void check_books(const LaunchResult& launch, const Machine& machine) {
-  const auto count = [&](const char* name) { return launch.counters.at(name); };
-  std::uint64_t states = 0;
-  for (const auto& counter : launch.counters) {
-    if (counter.first.starts_with("stalls.")) states += counter.second;
-    CHECK(counter.second < std::uint64_t{1} << 48);  // nothing was charged a negative time
-  }
-  CHECK(states == count("sm.warp_cycles"));
-  CHECK(count("stalls.selected") == count("sm.warp_instructions"));
-  if (!launch.complete) return;
-
-  CHECK(count("global.load_sectors") + count("local.load_sectors") ==
-        count("l1.sector_hits") + count("l1.sector_misses") + count("l1.sector_bypasses"));
-  if (machine.peaks.l2_bytes > 0) {
-    CHECK(count("l1.sector_misses") - count("l1.sector_merges") + count("l1.sector_bypasses") +
-              count("l1.prefetch_issued") ==
-          count("l2.sector_hits") + count("l2.sector_misses"));
-    const bool has_l3 = count("l3.bytes") > 0;
-    CHECK(count("dram.bytes_read") == 32 * count(has_l3 ? "l3.fill_sectors" : "l2.fill_sectors"));
-    CHECK(count("dram.bytes_written") ==
-          32 * count(has_l3 ? "l3.writeback_sectors" : "l2.writeback_sectors"));
-  }
-  CHECK(count("l1.prefetch_useful") <= count("l1.prefetch_issued"));
-  CHECK(count("crossbar.requests") == count("crossbar.replies"));
-  CHECK(count("dram.requests") == count("dram.row_hits") + count("dram.row_misses"));
-
-  const double seconds = static_cast<double>(launch.end - launch.start) / machine.clock_mhz / 1e6;
-  const auto rate = [&](const char* name) { return static_cast<double>(count(name)) / seconds; };
-  CHECK(rate("sm.warp_instructions") <= machine.peaks.warp_instructions);
-  CHECK(rate("sm.flops") - rate("sm.fp64_flops") - rate("sm.fp16_flops") -
-            rate("sm.tensor_flops") <=
-        machine.peaks.fp32_flops);
-  CHECK(rate("sm.fp16_flops") <= machine.peaks.fp16_flops);
-  std::uint64_t tensor_flops = 0;
-  for (const TensorPeak& peak : machine.peaks.tensor) {
-    const std::string counter = "sm.tensor.operations." + peak.mode;
-    CHECK(rate(counter.c_str()) <= peak.operations);
-    if (!peak.integer) tensor_flops += count(counter.c_str());
-  }
-  CHECK(tensor_flops == count("sm.tensor_flops"));
-  CHECK(rate("sm.fp64_flops") <= machine.peaks.fp64_flops);
-  CHECK(rate("shared.bytes") <= machine.peaks.shared_bytes);
-  CHECK(rate("l1.bytes") <= machine.peaks.l1_bytes);
-  CHECK((machine.peaks.l2_bytes == 0 || rate("l2.bytes") <= machine.peaks.l2_bytes));
-  CHECK(rate("dram.bytes_read") + rate("dram.bytes_written") <= machine.peaks.dram_bytes);
-}
 
 // A trace for most of the machine, PTX for what only PTX has, and the products that it can form.
 std::vector<InputRequest> probes(const Setup& setup) {
@@ -214,18 +167,36 @@ TEST_CASE("A one-cycle window, a second run and a replay all give the same cycle
     };
     const Results first = run(input, {});
     REQUIRE(first.status == Status::ok);
-    for (const LaunchResult& launch : first.launches) check_books(launch, first.machine);
+    check_books(first);
+    check_bounds(first, first);
+    for (const LaunchResult& launch : first.launches) {  // long enough to need no backlog
+      const Metrics metrics{first.machine, Launches{&launch}};
+      for (const Traffic& level : metrics.traffic())
+        CHECK(static_cast<double>(level.bytes) <= level.peak * metrics.time_us().value() / 1e6);
+    }
     CHECK(outcome_of(run(input, {.window_cycles = 1})) == outcome_of(first));
     CHECK(outcome_of(run(input, {.recording = recording})) == outcome_of(first));
     CHECK(outcome_of(run({recording}, {})) == outcome_of(first));
 
     const auto part = static_cast<std::uint64_t>(cycles_of(first) * 2 / 3);
     const Results cut = run(input, {.max_cycles = part});
-    check_books(cut.launches.at(0), cut.machine);
+    check_books(cut);
     CHECK(outcome_of(run(input, {.max_cycles = part, .window_cycles = 1})) == outcome_of(cut));
   }
 }
 
+TEST_CASE("Writes that outlast their launch give no bandwidth above the peak") {
+  // Two channels move 32 bytes every 8 ns, so these 4 KiB take 512 ns. They all fit the queues.
+  const Results run =
+      simulate_trace(config_of("teaching", {"l2.enabled=false", "dram.clock_mhz=250"}),
+                     ".kernel k grid=4 block=256\nst.global.f32 [4*gtid], %f1\n.end\n");
+  REQUIRE(cycles_of(run) < 512);
+  const Traffic dram = Metrics{run.machine, run.launches}.traffic().back();
+  CHECK(dram.bytes == 4096);
+  CHECK(dram.bytes_per_second == 8e9);
+}
+
+// accel-sim/accel-sim-framework#131
 TEST_CASE("Every counter counts something") {
   std::map<std::string, std::uint64_t> sums;
   for (const Setup& setup : kSetups) {
@@ -242,6 +213,7 @@ TEST_CASE("Every counter counts something") {
   }
 }
 
+// accel-sim/accel-sim-framework#137
 TEST_CASE("Every key changes a result", "[slow]") {
   // These only decide what is refused.
   const std::set<std::string> limits{"sm.max_block_threads", "sm.max_thread_registers",

@@ -10,7 +10,7 @@ namespace {
 // Keeps its own books from the events.
 class Witness final : public Observer {
  public:
-  Counts counts;
+  std::map<std::string, std::uint64_t> counts;
   std::vector<EvictionEvent> evictions;
   int gaps = 0;  // in a warp's life, or overlaps
 

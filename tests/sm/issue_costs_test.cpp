@@ -76,10 +76,10 @@ TEST_CASE("Integer products may take the FP32 lanes, and a wide one takes two tu
                                       {.pipe = Pipe::imad, .wide_product = true}};
   const std::vector<IssueCost> shared =
       costs_on("sm.imad: {interval: 3, on_fp32_lanes: true}", code);
-  CHECK(shared[0].lanes == Pipe::fp32);
+  CHECK(shared[0].occupies == Pipe::fp32);
   CHECK(shared[0].interval == 0);
   CHECK(shared[1].interval == 3);
-  CHECK(costs_on("", code)[0].lanes == Pipe::imad);
+  CHECK(costs_on("", code)[0].occupies == Pipe::imad);
 }
 
 TEST_CASE("Conversions may wait for the special-function unit") {

@@ -69,6 +69,16 @@ TEST_CASE("With no MSHR free, a miss waits for a reply") {
   CHECK(run["sm.load_store.blocked_cycles"] == 2 * (SmBench::kTrip - 3));
 }
 
+TEST_CASE("An MSHR that holds all the misses it can makes the next wait for the line") {
+  const std::string three_loads =
+      "ld.global.f32 %f1, [0]\n ld.global.f32 %f2, [4]\n ld.global.f32 %f3, [8]";
+  CHECK(SmBench{"l1.mshr_merges: 3", three_loads}["l1.sector_merges"] == 2);
+  const SmBench run{"l1.mshr_merges: 2", three_loads};
+  CHECK(run["l1.sector_merges"] == 1);
+  CHECK(run["l1.sector_hits"] == 1);
+  CHECK(run["sm.load_store.blocked_cycles"] == SmBench::kTrip - 2);
+}
+
 TEST_CASE("With no credit, a request waits for one") {
   // The one credit is back two cycles after each send.
   const SmBench run{"", "ld.global.f32 %f1, [32*lane]", 32, 0, 1};
@@ -93,6 +103,17 @@ TEST_CASE("Loads go to L2 again when L1 is off, bypassed or invalidated") {
   CHECK(trips("", "ld.volatile.global.f32") == 2);
   CHECK(trips("", "membar.gl\n ld.global.f32") == 2);
   CHECK(trips("", "membar.cta\n ld.global.f32") == 1);
+
+  // Each of these makes a trip of its own too.
+  CHECK(trips("", "ld.acquire.gpu.global.f32 %f3, [%f1 + 512]\n ld.global.f32") == 3);
+  CHECK(trips("", "ld.acquire.cta.global.f32 %f3, [%f1 + 512]\n ld.global.f32") == 2);
+  CHECK(trips("", "red.global.add.f32 [%f1], 1\n ld.global.f32") == 3);
+  CHECK(trips("", "red.global.add.f32 [%f1 + 32], 1\n ld.global.f32") == 2);
+}
+
+TEST_CASE("A local store leaves in L1 only the sectors that it covers") {
+  const SmBench run{"", "st.local.u8 [8], %r1\n ld.local.u32 %r2, [8]"};
+  CHECK(run["l1.sector_misses"] == 4);
 }
 
 TEST_CASE("An atomic tells L2 how many lanes share an address") {

@@ -9,6 +9,7 @@ std::uint64_t load_passes(const std::string& instruction, const std::string& yam
 
 }  // namespace
 
+// accel-sim/accel-sim-framework#226
 TEST_CASE("Strides of 0, 1, 2, 32 and 33 words take 1, 1, 2, 32 and 1 passes") {
   using Row = std::pair<int, std::uint64_t>;
   const Row row = GENERATE(Row{0, 1}, Row{1, 1}, Row{2, 2}, Row{32, 32}, Row{33, 1});

@@ -133,7 +133,7 @@ TEST_CASE("Impossible content is refused, though its frames are sound") {
   CHECK_THAT(with_chunk({32, 0, 0, 0x80}), has("a number does not end"));
   CHECK_THAT(with_chunk({2, 16}), has("lanes are impossible"));
   CHECK_THAT(with_chunk({6, 1, 2}), has("lanes are impossible"));
-  CHECK_THAT(with_chunk({64}), has("must be retried"));
+  CHECK_THAT(HandMade{.last = octets({64})}.error(), has("a warp is cut short"));
   CHECK_THAT(HandMade{.last = octets({16, 16})}.error(), has("a bad barrier"));
 
   const std::string load = HandMade{}.load;

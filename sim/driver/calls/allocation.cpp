@@ -63,7 +63,7 @@ void require_managed(Context& context, u64 pointer, u64 bytes) {
 }
 
 void prefetch_pages(Context& context, u64 pointer, u64 bytes, int device, Stream& stream) {
-  require(device == 0 || device == kCpuDevice, Error::invalid_device);
+  if (device != kCpuDevice) require_device(device);
   require_managed(context, pointer, bytes);
   Transfer transfer;
   transfer.kind =
@@ -138,7 +138,7 @@ const Calls kAllocationCalls{
     // matter.
     {"cudaDeviceGetDefaultMemPool cudaDeviceGetMemPool",
      [](Context&, Pointer<u64> pool, int device) {
-       require(device == 0, Error::invalid_device);
+       require_device(device);
        pool.set(kDefaultPool);
      }},
     {"cudaMemPoolSetAttribute cudaMemPoolTrimTo",

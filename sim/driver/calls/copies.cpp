@@ -29,7 +29,8 @@ Copy copy_2d(Context& /*context*/, u64 to, u64 to_pitch, u64 from, u64 from_pitc
 }
 
 Copy copy_peer(Context& /*context*/, u64 to, int to_device, u64 from, int from_device, u64 bytes) {
-  require(to_device == 0 && from_device == 0, Error::invalid_device);
+  require_device(to_device);
+  require_device(from_device);
   return Copy::of_row(to, from, bytes, CopyKind::within_device);
 }
 

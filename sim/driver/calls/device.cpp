@@ -18,8 +18,6 @@ enum Setting : int {
   kSharedMemoryConfig,
 };
 
-void require_device(int device) { require(device == 0, Error::invalid_device); }
-
 u64& limit_of(Context& context, int limit) {
   require(limit >= 0 && limit <= kLastLimit, Error::unsupported_limit);
   if (limit == kStackBytes) return context.simulator.runtime().stack_bytes;

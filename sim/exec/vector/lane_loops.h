@@ -76,19 +76,30 @@ auto result_bits(T value) {
   }
 }
 
+// Runs a handler for the whole row, and puts back what the other lanes held. With this apart, the
+// usual case needs no stack frame.
+[[gnu::noinline]] inline void run_for_some(const WarpValues& values, const Op& op, LaneMask lanes,
+                                           Handler handler, int rows) {
+  alignas(64) u32 before[2 * kMaxWarpSize];
+  u32* const result = values.row(op.results[0]);
+  for (int word = 0; word < rows * values.width; word += kGroupLanes) {
+    __builtin_memcpy(before + word, result + word, sizeof(u32[kGroupLanes]));
+  }
+  handler(values, op, whole_row(values.width));
+  copy_lanes(result, before, rows, values.width, ~lanes);
+}
+
 template <typename Meaning, bool kFlush, typename... Sources>
-[[gnu::always_inline]] inline void apply(const WarpValues& values, Slot result, LaneMask lanes,
+[[gnu::always_inline]] inline void apply(const WarpValues& values, const Op& op, LaneMask lanes,
                                          const Sources... sources) {
   const auto value = [=](int first, int lane) { return Meaning{}(sources.at(first, lane)...); };
-  using Result = decltype(value(0, 0));
   const int width = values.width;
-  if constexpr (std::is_same_v<Result, bool>) {
-    values.set_predicate(result, lanes, lanes_where(width, value));
+  if constexpr (std::is_same_v<decltype(value(0, 0)), bool>) {
+    values.set_predicate(op.results[0], lanes, lanes_where(width, value));
   } else {
-    alignas(64) u32 spare[2 * kMaxWarpSize];
-    const bool all = lanes == whole_row(width);
-    u32* const out = all ? values.row(result) : spare;
-    for (int first = 0; first < width; first += kGroupLanes) {
+    u32* const out = values.row(op.results[0]);
+    int first = 0;
+    do {
       u32* const low = out + first;
       u32* const high = low + width;
 #pragma omp simd
@@ -97,18 +108,23 @@ template <typename Meaning, bool kFlush, typename... Sources>
         low[lane] = static_cast<u32>(bits);
         if constexpr (sizeof bits == 8) high[lane] = static_cast<u32>(bits >> 32);
       }
-    }
-    if (!all) copy_lanes(values.row(result), spare, sizeof(Result) / 4, width, lanes);
+    } while ((first += kGroupLanes) < width);
   }
 }
 
 template <typename Meaning, bool kFlush, typename Result, typename... Types, std::size_t... kIndex>
 Handler handler_of(Result (Meaning::* /*call*/)(Types...) const,
                    std::index_sequence<kIndex...> /*operands*/) {
-  return [](const WarpValues& values, const Op& op, LaneMask lanes) {
-    apply<Meaning, kFlush>(values, op.results[0], lanes,
-                           Source<Types, kFlush>{values, op.sources[kIndex]}...);
+  struct Lanes {
+    static void run(const WarpValues& values, const Op& op, LaneMask lanes) {
+      if (!std::is_same_v<Result, bool> && lanes != whole_row(values.width)) {
+        return run_for_some(values, op, lanes, run, sizeof(Result) / 4);
+      }
+      apply<Meaning, kFlush>(values, op, lanes,
+                             Source<Types, kFlush>{values, op.sources[kIndex]}...);
+    }
   };
+  return Lanes::run;
 }
 
 template <typename Meaning, typename Result, typename... Types>

@@ -28,7 +28,7 @@ class CoarseAges final : public Replacement {
       if (skip == 0 || candidates == 0) return way;
     }
   }
-  void expect(int set) const override { uses_.prefetch(set); }
+  void expect(int set) const override { uses_.host_prefetch(set); }
 
  private:
   Param<int> choices_;

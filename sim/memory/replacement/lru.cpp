@@ -15,7 +15,7 @@ class LeastRecentlyUsed final : public Replacement {
   int victim(int set, std::uint64_t candidates, const Packet&) override {
     return uses_.oldest(set, candidates);
   }
-  void expect(int set) const override { uses_.prefetch(set); }
+  void expect(int set) const override { uses_.host_prefetch(set); }
 
  private:
   WayOrder uses_;

@@ -14,7 +14,7 @@ class WayOrder {
   explicit WayOrder(const Replacement::Context& cache)
       : ranks_{cache.sets, cache.ways}, newest_{static_cast<std::uint8_t>(cache.ways - 1)} {}
 
-  void prefetch(int set) const { prefetch_line(ranks_.words(set).data()); }
+  void host_prefetch(int set) const { host_prefetch_line(ranks_.words(set).data()); }
 
   void make_newest(int set, int way) {
     const std::uint8_t rank = ranks_.get(set, way);

@@ -59,8 +59,9 @@ Operand new_home(Parser& parser, const Symbol& argument, std::uint32_t alignment
           .index = kFirstScratch + static_cast<std::uint32_t>(scratch.size() - 1)};
 }
 
-std::vector<Statement> move_argument(const Statement& origin, Opcode how, const Symbol& argument,
-                                     const Operand& home) {
+std::vector<Statement> move_argument(Parser& parser, const Statement& origin, Opcode how,
+                                     const Symbol& argument, const Operand& home) {
+  parser.expand({.line = origin.line, .column = origin.column}, argument.count, kBytesOfStatement);
   const std::string spelling =
       fmt::format("{}.local.{}", how == Opcode::ld ? "ld" : "st", name_of(argument.type));
   std::vector<Statement> moves;

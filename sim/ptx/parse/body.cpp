@@ -10,6 +10,8 @@
 namespace warpsim::ptx {
 namespace {
 
+constexpr int kMostOpenLabels = 10'000;  // the passes take time by the square of this
+
 class BodyParser {
  public:
   BodyParser(Parser& parser, bool is_kernel) : parser_{parser}, is_kernel_{is_kernel} {}
@@ -25,6 +27,7 @@ class BodyParser {
                    fmt::format("there is no label '{}' in scope", printable(branch.label.text)),
                    did_you_mean(branch.label.text, all_labels_));
     }
+    check_nesting_of_branches();
     for (Statement& statement : statements_) {
       statement.stays_rolled = parser_.no_unrolling || rolled_.contains(statement.target);
     }
@@ -48,6 +51,30 @@ class BodyParser {
 
   Statement started_at(const Token& token) const {
     return {.line = token.line, .column = token.column, .source = parser_.lines.current()};
+  }
+
+  // A label is open from the first to the last place that defines or names it.
+  void check_nesting_of_branches() const {
+    if (all_labels_.size() <= kMostOpenLabels) return;
+    std::map<std::uint32_t, std::pair<std::uint32_t, std::uint32_t>> spans;
+    for (std::uint32_t at = 0; at < statements_.size(); ++at) {
+      if (statements_[at].op.opcode != Opcode::bra) continue;
+      const std::uint32_t label = statements_[at].target;
+      auto& span = spans.try_emplace(label, label, label).first->second;
+      span = {std::min(span.first, at), std::max(span.second, at)};
+    }
+    std::vector<int> opened(statements_.size() + 1);
+    for (const auto& [label, span] : spans) {
+      ++opened[span.first];
+      --opened[span.second];
+    }
+    int open = 0;
+    for (std::size_t at = 0; at < statements_.size(); ++at) {
+      open += opened[at];
+      if (open <= kMostOpenLabels) continue;
+      tokens_.fail({.line = statements_[at].line, .column = statements_[at].column},
+                   fmt::format("branches and loops nest more than {} deep", kMostOpenLabels));
+    }
   }
 
   // Returns the closing brace.
@@ -142,7 +169,7 @@ class BodyParser {
   }
 
   void parse_instruction(const Token& name, const std::optional<Operand>& guard) {
-    if (statements_.size() > kMostStatements) {
+    if (statements_.size() >= kMostStatements) {
       tokens_.fail(name, fmt::format("a kernel has at most {} instructions", kMostStatements));
     }
     Statement statement = started_at(name);
@@ -192,7 +219,7 @@ class BodyParser {
     tokens_.expect(",");
     const auto table = branch_tables_.find(tokens_.peek().text);
     if (table == branch_tables_.end()) tokens_.fail_expecting("the name of a .branchtargets list");
-    tokens_.take();
+    parser_.expand(tokens_.take(), 2 * table->second.size(), kBytesOfStatement);
     const std::size_t skip = statements_.size();
     const bool guarded = origin.guard.has_value();
     if (guarded) {

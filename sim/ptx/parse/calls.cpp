@@ -24,6 +24,7 @@ std::vector<WrittenOperand> parse_call_list(Parser& parser) {
 std::vector<Operand> bind_call_list(Parser& parser, const std::vector<WrittenOperand>& list,
                                     const Function& callee, bool are_results, const Token& name) {
   const std::vector<std::uint32_t>& formals = are_results ? callee.results : callee.parameters;
+  parser.expand(name, formals.size(), kBytesOfOperand);
   std::vector<Operand> operands;
   bool matches = true;
   for (WrittenOperand written : list) {
@@ -57,7 +58,7 @@ void pass_further_arguments(Parser& parser, const Statement& call, const Functio
   Operand home = Operand::of_immediate(0, Type::u64);
   if (given) {
     home = new_home(parser, arguments.back().symbol, kWidestAlignment);
-    std::ranges::move(move_argument(call, Opcode::st, arguments.back().symbol, home),
+    std::ranges::move(move_argument(parser, call, Opcode::st, arguments.back().symbol, home),
                       std::back_inserter(body.statements));
     arguments.pop_back();
   }
@@ -158,6 +159,7 @@ void parse_call(Parser& parser, Statement statement) {
     name = tokens.expect(Token::Kind::word, "a prototype");
     targets = find_call_targets(parser, name);
   }
+  parser.expand(name, targets.functions.size(), sizeof(std::uint32_t));
   const Function& callee =
       targets.functions.empty() ? targets.prototype : parser.module.functions[targets.functions[0]];
   if (callee.variadic) pass_further_arguments(parser, statement, callee, arguments);
@@ -186,6 +188,8 @@ void find_callees(Parser& parser) {
       const std::vector<std::uint32_t> listed = std::move(call.callees);
       call.callees = by_widths[operand_widths(
           call.results, std::span{call.sources}.first(call.sources.size() - 1))];
+      parser.expand({.line = call.line, .column = call.column}, call.callees.size(),
+                    sizeof(std::uint32_t));
       if (listed.empty()) continue;
       std::erase_if(call.callees,
                     [&](std::uint32_t index) { return std::ranges::count(listed, index) == 0; });

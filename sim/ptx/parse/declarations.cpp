@@ -153,6 +153,7 @@ void define_numbered(Parser& parser, const Declaration& family, StateSpace space
   const std::uint64_t count =
       parse_count(parser, "a count of variables", 0, kMostNumberedVariables);
   parser.tokens.expect(">");
+  parser.expand(family.name, count, kBytesOfStatement + 2 * family.name.text.size());
   for (std::uint64_t i = 0; i < count; ++i) {
     Declaration one = family;
     one.name.text = parser.made_names.emplace_back(fmt::format("{}{}", family.name.text, i));
@@ -191,6 +192,7 @@ Symbol declare_in_registers(Parser& parser, const Declaration& declaration, bool
     symbol.type = declaration.alignment >= 8 ? Type::b64 : Type::b32;
     symbol.count = static_cast<std::uint32_t>(
         divide_up<std::uint64_t>(declaration.bytes(), bytes_of(symbol.type)));
+    parser.expand(declaration.name, symbol.count, kBytesOfOperand);
   } else if (!declaration.dimensions.empty()) {
     parser.tokens.fail(declaration.name, "a register cannot be an array",
                        "write name<4> for four registers, or use .local");

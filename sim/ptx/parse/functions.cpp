@@ -108,8 +108,9 @@ void parse_function_body(Parser& parser, const WrittenSignature& signature, bool
       if (formal.is_result) {
         results.emplace_back(symbol, home);
       } else {
-        std::ranges::move(move_argument({.line = signature.name.line}, Opcode::st, symbol, home),
-                          std::back_inserter(parser.body.statements));
+        std::ranges::move(
+            move_argument(parser, {.line = signature.name.line}, Opcode::st, symbol, home),
+            std::back_inserter(parser.body.statements));
       }
     }
   }
@@ -124,7 +125,7 @@ void parse_function_body(Parser& parser, const WrittenSignature& signature, bool
     }
     if (statement.op.opcode != Opcode::ret) continue;
     for (const auto& [symbol, home] : results) {
-      for (Statement& load : move_argument(statement, Opcode::ld, symbol, home)) {
+      for (Statement& load : move_argument(parser, statement, Opcode::ld, symbol, home)) {
         edits.insert_before(statement, std::move(load));
       }
     }

@@ -47,6 +47,7 @@ void parse_element(Parser& parser, Variable& variable, std::uint64_t offset) {
                        fmt::format("an initialiser has at most {} bytes", kLargestInitialiser));
   }
   const int bytes = bytes_of(variable.type);
+  parser.expand(start, offset - variable.initial.size(), 1);  // the zeros that were left out
   variable.initial.resize(offset + bytes);
   const bool masks = at_constant(parser);
   Constant value = parse_value(parser, variable, offset, 0, bytes);

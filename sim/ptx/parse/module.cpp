@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "base/log.h"
 #include "base/units.h"
 #include "ptx/parse/parser.h"
 #include "ptx/words.h"
@@ -12,6 +13,8 @@ namespace {
 
 constexpr std::uint32_t kMostParameterBytes = 32764;
 constexpr std::uint32_t kMostConstantBytes = 1 << 16;
+constexpr std::uint64_t kLeastRoom = 64 << 20;
+constexpr std::uint64_t kRoomForEachByte = 32;
 
 Dim3 parse_block_shape(Parser& parser) {
   Dim3 shape;
@@ -104,6 +107,9 @@ void place_constants(Module& module) {
 void parse_kernel_parameter(Parser& parser, Entry& entry) {
   parser.tokens.expect(".param");
   const Declaration declared = parse_declaration(parser);
+  if (declared.type != Type::none && declared.bytes() == 0) {
+    parser.tokens.fail(declared.name, "this parameter needs a size");
+  }
   const std::uint32_t offset = round_up(entry.parameter_bytes, declared.alignment);
   if (offset + declared.bytes() > kMostParameterBytes) {
     parser.tokens.fail(declared.name, fmt::format("a kernel's parameters have at most {} bytes",
@@ -134,6 +140,11 @@ void parse_tuning(Parser& parser, Entry& entry) {
       entry.min_blocks = static_cast<int>(parse_count(parser, ".minnctapersm", 1, 1 << 16));
     } else if (has_word(kIgnored, token.text) || has_word(kClusters, token.text)) {
       // A kernel that relies on clusters is refused at its first cluster instruction or register.
+      if (has_word(kClusters, token.text) && !std::exchange(parser.warned_of_clusters, true)) {
+        log_warning(
+            fmt::format("{}: {} is ignored: clusters are not modelled, so blocks run singly",
+                        printable(tokens.place(token).text(), 400), token.text));
+      }
       do {
         if (tokens.take().text == "\"nounroll\"") parser.no_unrolling = true;
       } while (tokens.at(Token::Kind::number) || tokens.at(Token::Kind::string) || tokens.at(","));
@@ -149,6 +160,7 @@ void parse_tuning(Parser& parser, Entry& entry) {
 Module parse_module(std::string_view text, const std::string& file, int warp_size,
                     bool any_warp_size) {
   Parser parser{.tokens = {text, file}, .warp_size = warp_size, .any_warp_size = any_warp_size};
+  parser.room_to_expand = kLeastRoom + kRoomForEachByte * text.size();
   parser.module.file = file;
   parser.module.files = {file};
   parser.has_several_units =

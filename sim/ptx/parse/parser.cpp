@@ -45,6 +45,14 @@ void Parser::refuse(const Token& token, std::string message) const {
   throw Unsupported{tokens.place(token), std::move(message)};
 }
 
+void Parser::expand(const Token& token, std::uint64_t count, std::uint64_t bytes_each) {
+  if (count > room_to_expand / bytes_each) {
+    tokens.fail(token, "the file expands to far more than its own size",
+                "look for huge arguments, jump tables, name<N> variables or gaps in initialisers");
+  }
+  room_to_expand -= count * bytes_each;
+}
+
 void Parser::fail_on_directive(std::string_view known) const {
   const Token& token = tokens.peek();
   if (token.kind != Token::Kind::directive) tokens.fail_expecting("a directive");

@@ -40,6 +40,10 @@ struct Export {
   Linkage definition = Linkage::none;  // none until a unit defines it
 };
 
+// Roughly what each takes of the host's memory, with all that it leads to.
+inline constexpr std::uint64_t kBytesOfOperand = 64;
+inline constexpr std::uint64_t kBytesOfStatement = 512;
+
 struct Parser {
   Tokens tokens;
   int warp_size = 32;
@@ -54,8 +58,10 @@ struct Parser {
   std::unordered_map<std::string_view, Decoded> decoded;  // a file repeats a few spellings
 
   std::deque<std::string> made_names;  // that the file does not have in one piece
+  std::uint64_t room_to_expand = 0;    // in bytes
 
   bool has_several_units = false;
+  bool warned_of_clusters = false;
   std::map<std::string_view, Export> exports;
   Linkage linkage = Linkage::none;  // of what is being declared in a unit's own scope
 
@@ -71,6 +77,9 @@ struct Parser {
   Token take_modifiers(Token name);  // ptxas reads "ld .global" as "ld.global"
   [[noreturn]] void refuse(const Token& token, std::string message) const;  // throws Unsupported
   [[noreturn]] void fail_on_directive(std::string_view known) const;        // "a|b|c"
+
+  // Called before a few words become `count` things. Throws InputError if there is no more room.
+  void expand(const Token& token, std::uint64_t count, std::uint64_t bytes_each);
 };
 
 // lanes.cpp
@@ -191,7 +200,7 @@ void access_argument(Parser& parser, const Statement& access, const Symbol& argu
 Operand new_home(Parser& parser, const Symbol& argument, std::uint32_t alignment);  // .local
 
 // The `ld` or `st` for each register of an argument.
-std::vector<Statement> move_argument(const Statement& origin, Opcode how, const Symbol& argument,
-                                     const Operand& home);
+std::vector<Statement> move_argument(Parser& parser, const Statement& origin, Opcode how,
+                                     const Symbol& argument, const Operand& home);
 
 }  // namespace warpsim::ptx

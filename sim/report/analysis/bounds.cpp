@@ -14,7 +14,13 @@ namespace warpsim {
 namespace {
 
 double amount_in(const LaunchResult& launch, std::string_view counter) {
-  return static_cast<double>(count_in(launch.counters, counter));
+  return static_cast<double>(launch.counters.of(counter));
+}
+
+// In sectors. A launch may also find what another has prefetched.
+double prefetched_in_vain(const LaunchResult& launch, const std::string& cache) {
+  return std::max(0.0, amount_in(launch, cache + ".prefetch_issued") -
+                           amount_in(launch, cache + ".prefetch_useful"));
 }
 
 // Divides the needs of some launches by the capabilities of a machine.
@@ -41,7 +47,11 @@ class Accountant {
     all.push_back(atomics_bound());
     all.push_back(dispatch_bound());
     all.push_back(latency_bound());
-    bounds.traffic = traffic(bounds["dram"].need);
+    // The footprint misses what L1 prefetched before it was read.
+    bounds.distinct_bytes =
+        kSectorBytes * (sum("footprint.read_sectors") + sum("l1.prefetch_useful") +
+                        sum("footprint.written_sectors"));
+    bounds.traffic = traffic(bounds.distinct_bytes, bounds["dram"].need);
     return bounds;
   }
 
@@ -157,16 +167,21 @@ class Accountant {
             sum("local.load_requests") + sum("local.store_requests"));
   }
 
-  // L1 starts empty, and writes through.
+  // L1 starts empty, and writes through. What goes to the host's memory passes L2 by.
   Bound l2_bound() const {
     const auto sectors_of = [](const LaunchResult& launch) {
-      return amount_in(launch, "global.store_sectors") + amount_in(launch, "local.store_sectors") +
+      const double to_host = amount_in(launch, "host.bytes_written") / kSectorBytes;
+      return std::max(0.0, amount_in(launch, "global.store_sectors") - to_host) +
+             amount_in(launch, "local.store_sectors") +
              std::max(amount_in(launch, "footprint.read_sectors"),
-                      amount_in(launch, "global.atomic_sectors"));
+                      amount_in(launch, "global.atomic_sectors") - to_host);
     };
     const double peak = machine_.peaks.l2_bytes;
     const double sectors = unshared(sectors_of, peak / kSectorBytes);
-    return bound({"l2", "L2 bandwidth", peak > 0 ? sectors * kSectorBytes : 0, "bytes", peak});
+    // A reply leaves as its request's turn begins. An atomic's line moves both ways.
+    const double longest_turn = ratio(2 * kLineBytes * key("l2.slices") * clock_, peak).value_or(0);
+    return bound({"l2", "L2 bandwidth", peak > 0 ? sectors * kSectorBytes : 0, "bytes", peak},
+                 longest_turn);
   }
 
   // Written data may still be in a cache at the end, or on its way: on a link or in a channel's
@@ -193,7 +208,9 @@ class Accountant {
     const double awaited = amount_in(launch, "l2.sector_misses") +
                            amount_in(launch, "l2.prefetch_useful") +
                            amount_in(launch, "global.atomic_sectors");
-    return std::min(kSectorBytes * awaited, amount_in(launch, "dram.bytes_read"));
+    const double in_vain = prefetched_in_vain(launch, "l1") + prefetched_in_vain(launch, "l2");
+    return std::min(kSectorBytes * awaited,
+                    std::max(0.0, amount_in(launch, "dram.bytes_read") - kSectorBytes * in_vain));
   }
 
   Bound dram_bound() const {
@@ -226,7 +243,8 @@ class Accountant {
   }
 
   Bound atomics_bound() const {
-    const double turns = sum("global.atomic_requests") + sum("global.atomic_conflicts");
+    double turns = sum("global.atomic_requests") + sum("global.atomic_conflicts");
+    if (sum("host.bytes_written") > 0) turns = std::min(turns, sum("l2.atomic_rounds"));
     const double rate = key("l2.slices") * key("l2.clock_mhz") * 1e6;
     return bound({"atomics", "L2's atomic units", turns, "turns",
                   ratio(rate, key("l2.atomic_cycles")).value_or(0)});
@@ -251,7 +269,7 @@ class Accountant {
     return bound({"latency", "latency", unshared(chain_of, clock_), "cycles", clock_});
   }
 
-  std::vector<Movement> traffic(double dram_need) const {
+  std::vector<Movement> traffic(double distinct, double dram_need) const {
     const bool timed = std::ranges::all_of(launches_, &LaunchResult::timed);
     // Less than the distinct sectors can move: a reduction's goes only one way.
     const auto level = [](const char* name, double needed, double moved, bool known) {
@@ -259,9 +277,6 @@ class Accountant {
       return Movement{name, static_cast<std::uint64_t>(std::min(needed, moved)),
                       static_cast<std::uint64_t>(moved)};
     };
-    const double distinct =
-        kSectorBytes * (sum("footprint.read_sectors") + sum("l1.prefetch_useful") +
-                        sum("footprint.written_sectors"));
     return {level("l1", distinct, sum("l1.bytes"), true),
             level("l2", machine_.peaks.l2_bytes > 0 ? distinct : 0, sum("l2.bytes"), timed),
             level("dram", dram_need, sum("dram.bytes_read") + sum("dram.bytes_written"), timed)};

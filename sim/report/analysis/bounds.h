@@ -32,6 +32,7 @@ struct Movement {
 struct Bounds {
   std::vector<Bound> resources;  // always the same ones in the same order, needed or not
   std::vector<Movement> traffic;
+  double distinct_bytes = 0;  // each sector once for reading and once for writing
 
   const Bound& limiter() const;  // the largest; of equals, the first
   const Bound& operator[](std::string_view resource) const;

@@ -24,6 +24,11 @@ double setting(const Machine& machine, std::string_view key) {
   return real != nullptr ? *real : 0;
 }
 
+bool has_prefetcher(const Machine& machine, const std::string& cache) {
+  const auto key = std::ranges::find(machine.keys, cache + ".prefetch", &KeyInfo::name);
+  return key != machine.keys.end() && key->value != Value{std::string{"none"}};
+}
+
 double pipe_interval(const Machine& machine, std::string_view pipe) {
   return std::max(1.0, setting(machine, fmt::format("sm.{}.interval", pipe)));
 }

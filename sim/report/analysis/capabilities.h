@@ -14,6 +14,9 @@ namespace warpsim {
 // The value of a key that is a number or a truth. 0 if the machine has no such key.
 double setting(const Machine& machine, std::string_view key);
 
+// Whether that cache, "l1" or "l2", has a policy that prefetches.
+bool has_prefetcher(const Machine& machine, const std::string& cache);
+
 struct PipeName {
   std::string_view key;  // in sm.KEY.interval, and as a resource
   std::string_view title;

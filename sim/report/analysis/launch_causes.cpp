@@ -49,7 +49,8 @@ Finding small_grid(const Symptoms& run) {
   return {"small_grid",
           "Small grid",
           std::min(1 - filled, run.headroom()),
-          fmt::format("{} for {}, an occupancy of {}", counted(run.launch.grid.count(), "block"),
+          fmt::format("{} for {}, which fill {} of the warp slots",
+                      counted(run.launch.grid.count(), "block"),
                       counted(run.machine.sm_count, "SM"), percent(occupancy)),
           "Split the work among more blocks.",
           {}};

@@ -234,7 +234,8 @@ Finding row_misses(const Symptoms& run) {
 }
 
 // Of a level that delivered the same data again and again.
-Finding repeated_traffic(const Symptoms& run, const char* level, double needed, Finding finding) {
+Finding repeated_traffic(const Symptoms& run, const char* level, Finding finding) {
+  const double needed = run.bounds.distinct_bytes;
   const auto movement = std::ranges::find(run.bounds.traffic, level, &Movement::level);
   const auto moved = static_cast<double>(movement->moved.value_or(0));
   const double waste = share_of(moved - needed, moved);
@@ -246,17 +247,11 @@ Finding repeated_traffic(const Symptoms& run, const char* level, double needed, 
   return finding;
 }
 
-// The footprint misses what L1 prefetched before it was read.
-double distinct_bytes(const Symptoms& run) {
-  return kSectorBytes * (run.count("footprint.read_sectors") + run.count("l1.prefetch_useful") +
-                         run.count("footprint.written_sectors"));
-}
-
 Finding repeated_l2_traffic(const Symptoms& run) {
   // No tile would keep atomics in the SM.
   if (2 * kSectorBytes * run.count("global.atomic_sectors") > run.count("l2.bytes")) return {};
   return repeated_traffic(
-      run, "l2", distinct_bytes(run),
+      run, "l2",
       {"repeated_l2_traffic", "Too little reuse in the SMs", 0, "L2", "Work on larger tiles.", {}});
 }
 
@@ -266,7 +261,7 @@ Finding repeated_dram_traffic(const Symptoms& run) {
   if (!has_l2 && 4 * run.machine.warp_size < kSectorBytes) {  // a warp's word is part of a sector
     advice = "Load wider vectors, and work from shared memory.";
   }
-  return repeated_traffic(run, "dram", distinct_bytes(run),
+  return repeated_traffic(run, "dram",
                           {"repeated_dram_traffic",
                            has_l2 ? "Too little reuse in L2" : "Too little reuse in the SMs",
                            0,

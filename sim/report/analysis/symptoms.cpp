@@ -24,7 +24,7 @@ double Symptoms::key(std::string_view name) const { return setting(machine, name
 
 double Symptoms::stalled(std::initializer_list<const char*> states) const {
   std::uint64_t cycles = 0;
-  for (const char* state : states) cycles += count_in(metrics.stalls(), state);
+  for (const char* state : states) cycles += metrics.stalled(state);
   return share_of(static_cast<double>(cycles), count("sm.warp_cycles"));
 }
 

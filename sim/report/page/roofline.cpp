@@ -16,16 +16,6 @@ namespace {
 
 using Style = chart::Series::Style;
 
-auto roof_colour(const Traffic& traffic) {
-  const std::map<std::string_view, std::decay_t<decltype(chart::kBlue)>> colours{
-      {"shared", chart::kPink},
-      {"l1", chart::kGreen},
-      {"l2", chart::kOrange},
-      {"l3", chart::kSky},
-      {"dram", chart::kBlue}};
-  return colours.at(traffic.level);
-}
-
 struct Ceiling {
   std::vector<std::string> used;
   std::vector<std::string> others;  // formats with the same peak
@@ -129,7 +119,7 @@ Markup roofline_card(const Subject& subject) {
     chart.series.push_back(
         {name + " " + with_prefix(bandwidth, "B/s"),
          Style::guide,
-         roof_colour(levels.at(sharing.back())),
+         level_colour(levels.at(sharing.back()).level),
          0,
          {{start, start * bandwidth}, {named, named * bandwidth}, {summit / bandwidth, summit}},
          bandwidth == slopes.begin()->first});
@@ -141,7 +131,7 @@ Markup roofline_card(const Subject& subject) {
         chart::compact(*intensity) + " for each byte, " + chart::compact(rate) + " a second";
     chart.series.push_back({levels.at(level).title,
                             Style::marks,
-                            roof_colour(levels.at(level)),
+                            level_colour(levels.at(level).level),
                             level,
                             {{*intensity, rate, note}}});
   }

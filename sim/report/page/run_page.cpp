@@ -67,7 +67,7 @@ Markup figure_tiles(const Machine& machine, const Metrics& metrics) {
   const std::uint64_t instructions = metrics.count("sm.warp_instructions");
   if (metrics.launches() == 0) return {};
   if (metrics.cycles() == 0) {
-    return tile("Time", "Not timed", "values only") +
+    return tile("Time", "Not timed", why_not_timed(metrics)) +
            tile("Warp instructions", with_commas(instructions)) +
            tile("FLOPs", with_commas(metrics.count("sm.flops")));
   }

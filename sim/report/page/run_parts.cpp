@@ -55,6 +55,13 @@ const std::vector<StallGroup>& stall_groups() {
   return kGroups;
 }
 
+chart::Colour level_colour(std::string_view level) {
+  if (level == "shared") return chart::kPink;
+  if (level == "l1") return chart::kGreen;
+  if (level == "l2") return chart::kOrange;
+  return level == "l3" ? chart::kSky : chart::kBlue;
+}
+
 Markup meter_part(double share, chart::Colour colour) {
   constexpr double kLeastSeen = 0.003;
   if (!(share >= kLeastSeen)) return {};

@@ -62,6 +62,8 @@ inline chart::Colour kernel_colour(std::size_t rank) {
   return rank < chart::kGrey ? chart::nth_colour(rank) : chart::kGrey;
 }
 
+chart::Colour level_colour(std::string_view level);  // of Traffic::level
+
 // A bar that fills `share` of a table's cell.
 Markup meter(double share, chart::Colour colour = chart::kBlue);
 Markup meter_part(double share, chart::Colour colour);  // several make a classed("meter", ...)

@@ -11,22 +11,6 @@
 #include "report/host_signs.h"
 #include "report/text.h"
 
-std::optional<double> warpsim::sampling_error(const SweepTable& table, const SweepRow& row) {
-  const std::size_t column =
-      std::ranges::find(table.columns, "sampled.error") - table.columns.begin();
-  return column < row.results.size() ? row.results[column] : std::nullopt;
-}
-
-std::string warpsim::ranked_time(const SweepTable& table) {
-  const auto is_above_zero = [&](const char* name) {
-    const std::size_t column = std::ranges::find(table.columns, name) - table.columns.begin();
-    return std::ranges::any_of(table.rows, [&](const SweepRow& row) {
-      return column < row.results.size() && row.results[column] > 0;
-    });
-  };
-  return std::ranges::any_of(kHostSigns, is_above_zero) ? kProgramTime : "time_us";
-}
-
 namespace warpsim::page {
 namespace {
 

@@ -227,7 +227,7 @@ class SweepPageWriter {
                          data_.figure(row, dimension->name)});
       }
       const SweepRow& point = table_.rows[row];
-      cells.push_back({is_finished(point) ? Markup{point.status}
+      cells.push_back({is_finished(point) ? Markup{point.status_for_people()}
                                           : tag("span", {{"class", "bad"}}, point.status)});
       for (const std::string& name : figures) {
         const std::optional<double> value = data_.figure(row, name);
@@ -256,47 +256,5 @@ class SweepPageWriter {
 }  // namespace page
 
 SweepPage sweep_page(const SweepTable& table) { return page::SweepPageWriter{table}.write(); }
-
-std::string problem_with(const SweepPlot& plot, const SweepTable& table) {
-  using Names = std::vector<std::string>;
-  std::string problem;
-  const auto demand = [&](const char* key, const std::string& name, const Names& known,
-                          const char* what) {
-    if (!problem.empty() || std::count(known.begin(), known.end(), name) > 0) return;
-    if (name.empty() && key != std::string_view{"kind"}) return;
-    problem = known.empty() ? fmt::format("a {} plot takes no '{}'", plot.kind, key)
-                            : fmt::format("{} '{}' is not {}", key, printable(name), what);
-    const std::string hint = known.empty() ? "" : did_you_mean(name, known);
-    if (!hint.empty()) problem += "; " + hint;
-  };
-  const auto joined = [](Names first, const Names& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-  };
-  const Names dimensions = joined({"config", "input", "variant"}, table.swept);
-  const Names figures = joined({"speedup"}, table.columns);
-  const char* const dimension = "something that the sweep sets";
-  const char* const figure = "a column of results";
-  const bool heat_map = plot.kind == "heatmap";
-  const bool pareto = plot.kind == "pareto";
-  demand("kind", plot.kind, {"line", "heatmap", "pareto", "bars"}, "a kind of plot");
-  demand("x", plot.x, pareto ? joined(figures, table.swept) : dimensions,
-         pareto ? figure : dimension);
-  demand("y", plot.y,
-         heat_map ? dimensions
-         : pareto ? joined(figures, table.swept)
-                  : figures,
-         heat_map ? dimension : figure);
-  demand("series", plot.series, heat_map ? Names{} : dimensions, dimension);
-  demand("value", plot.value, heat_map ? figures : Names{}, figure);
-  if (problem.empty() && !plot.x.empty() && (plot.x == plot.y || plot.x == plot.series)) {
-    problem = fmt::format("'{}' is used twice", printable(plot.x));
-  }
-  const bool speedups = plot.x == "speedup" || plot.y == "speedup" || plot.value == "speedup";
-  if (problem.empty() && speedups && table.baseline.empty()) {
-    problem = "'speedup' needs a 'baseline' to be relative to";
-  }
-  return problem;
-}
 
 }  // namespace warpsim

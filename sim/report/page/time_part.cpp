@@ -144,7 +144,7 @@ Markup launch_table(const Results& results, bool timed) {
   const Machine& machine = results.machine;
   for (std::size_t at = 0; at < std::min(results.launches.size(), kMostLaunchRows); ++at) {
     const LaunchResult& launch = results.launches[at];
-    const std::uint64_t instructions = count_in(launch.counters, "sm.warp_instructions");
+    const std::uint64_t instructions = launch.counters.of("sm.warp_instructions");
     std::vector<Table::Cell> cells{{std::to_string(at)},
                                    {classed("name", shortened_name(launch.name, 60) +
                                                         (launch.complete ? "" : " (unfinished)"))},
@@ -184,10 +184,10 @@ Markup series_cards(const Results& results) {
     add_unless_idle(rates, {name, Style::line, colour, 0, timeline.rate(amount, hertz / peak)});
   };
   add_rate("Issue", chart::kRed, peaks.warp_instructions, &Interval::warp_instructions);
-  add_rate("Shared memory", chart::kPink, peaks.shared_bytes, &Interval::shared_bytes);
-  add_rate("L1", chart::kGreen, peaks.l1_bytes, &Interval::l1_bytes);
-  add_rate("L2", chart::kOrange, peaks.l2_bytes, &Interval::l2_bytes);
-  add_rate("DRAM", chart::kBlue, peaks.dram_bytes,
+  add_rate("Shared memory", level_colour("shared"), peaks.shared_bytes, &Interval::shared_bytes);
+  add_rate("L1", level_colour("l1"), peaks.l1_bytes, &Interval::l1_bytes);
+  add_rate("L2", level_colour("l2"), peaks.l2_bytes, &Interval::l2_bytes);
+  add_rate("DRAM", level_colour("dram"), peaks.dram_bytes,
            [](const Interval& it) { return it.dram_bytes_read + it.dram_bytes_written; });
 
   double highest = 0;

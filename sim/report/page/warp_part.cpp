@@ -22,7 +22,7 @@ Markup stalls_card(const Subject& subject) {
   for (const StallGroup& group : stall_groups()) {
     for (const Stall state : group.states) {
       const std::string name{name_of(state)};
-      states.emplace(count_in(subject.metrics.stalls(), name), std::pair{name, group.colour});
+      states.emplace(subject.metrics.stalled(name), std::pair{name, group.colour});
     }
   }
   Table table{{{"State"}, {""}, {"Share", true}, {"Cycles per issue", true}, {"Meaning"}}};

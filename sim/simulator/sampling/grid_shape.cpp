@@ -5,6 +5,8 @@
 #include <limits>
 #include <queue>
 
+#include "exec/grid.h"
+
 namespace warpsim::sampling {
 
 EffortCurve::EffortCurve(const Dim3& grid, const Efforts& probes) : grid_{grid} {
@@ -42,8 +44,8 @@ EffortCurve::EffortCurve(const Dim3& grid, const Efforts& probes) : grid_{grid} 
 }
 
 double EffortCurve::coordinate(std::uint64_t block, int axis) const {
-  const std::uint64_t row = block / grid_.x;
-  const std::uint64_t places[] = {block, block % grid_.x, row % grid_.y, row / grid_.y};
+  const Dim3 place = exec::coordinates_of(block, grid_);
+  const std::uint64_t places[] = {block, place.x, place.y, place.z};
   return static_cast<double>(places[axis]);
 }
 

@@ -12,8 +12,8 @@ constexpr double kLongestLaunchTape = 8;   // in units of Context::size
 
 }  // namespace
 
-Projection Likeness::projection(const Gpu& gpu) const {
-  Projection made{.error_cycles = error * cycles, .pattern = gpu.counters_of(*model)};
+Projection Likeness::projection() const {
+  Projection made{.error_cycles = error * cycles, .pattern = model->counts};
   const double more = instructions / std::max(1.0, amount_of(made.pattern, "sm.warp_instructions"));
   const double longer = cycles / static_cast<double>(std::max<Cycle>(1, model->end - model->start));
   add_scaled(made.added, made.pattern, more, longer);
@@ -63,13 +63,12 @@ LikeLaunches::Verdict LikeLaunches::consider(const QueuedLaunch& launch, Survey&
   if (static_cast<double>(survey.blocks()) > most_effort) return Verdict::too_large;
   measure();
   std::vector<LineUse> lines;
-  const Survey::Findings found =
-      survey.run({.blocks = blocks_between(0, survey.blocks()),
-                  .taped = true,
-                  .most_effort = most_effort,
-                  .on_lines = [&](std::span<const LineUse> more, const Work&) {
-                    lines.insert(lines.end(), more.begin(), more.end());
-                  }});
+  const Survey::Findings found = survey.run({.blocks = blocks_between(0, survey.blocks()),
+                                             .taped = true,
+                                             .most_effort = most_effort,
+                                             .on_lines = [&](std::span<const LineUse> more) {
+                                               lines.insert(lines.end(), more.begin(), more.end());
+                                             }});
   if (found.failed || found.work.leaves_device) return Verdict::timed;
   if (!found.whole) {
     next_try_ = 2 * launches_;

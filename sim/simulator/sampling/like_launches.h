@@ -19,7 +19,7 @@ struct Likeness {
   double thread_instructions = 0;
   double flops = 0;
 
-  Projection projection(const Gpu& gpu) const;
+  Projection projection() const;
 };
 
 class LikeLaunches {

@@ -77,15 +77,14 @@ class Books {
  private:
   static std::uint64_t sum(const Counts& counts, const Names& names) {
     std::uint64_t total = 0;
-    for (const std::string& name : names) total += count_in(counts, name);
+    for (const std::string& name : names) total += counts.of(name);
     return total;
   }
 
   Cells cells_of(const Names& names) {
     Cells cells;
     for (const std::string& name : names) {
-      const auto found = counts_.find(name);
-      if (found != counts_.end()) cells.push_back(&found->second);
+      if (counts_.contains(name)) cells.push_back(&counts_.cell(counts_.index_of(name)));
     }
     return cells;
   }
@@ -163,7 +162,7 @@ void add_scaled(Estimates& sum, const Counts& counts, double work_times, double 
 }
 
 double amount_of(const Counts& counts, std::string_view name) {
-  return static_cast<double>(count_in(counts, name));
+  return static_cast<double>(counts.of(name));
 }
 
 double dram_sectors(const Counts& counts) {
@@ -177,10 +176,11 @@ void apply(const Projection& projection, const Machine& machine, LaunchResult& r
   add_scaled(estimates, result.counters, 1, 1);
   for (const auto& [name, amount] : projection.replaced) estimates[name] = amount;
   correct(estimates, projection.work);
-  for (const auto& [name, amount] : estimates) result.counters[name] = whole_number(amount);
-  result.counters["sm.blocks"] = result.grid.count();
-  result.counters["sm.warps"] =
-      result.grid.count() * divide_up<std::uint64_t>(result.block.count(), machine.warp_size);
+  for (const auto& [name, amount] : estimates) result.counters.set(name, whole_number(amount));
+  result.counters.set("sm.blocks", result.grid.count());
+  result.counters.set(
+      "sm.warps",
+      result.grid.count() * divide_up<std::uint64_t>(result.block.count(), machine.warp_size));
 
   const double slots = static_cast<double>(machine.sm_count) * result.occupancy.warps_per_sm;
   Books books{result.counters, pattern};
@@ -216,7 +216,7 @@ void fit_profile(KernelProfile& profile, const Counts& counters) {
   };
   const auto fit = [&](Field field, const Names& names) {
     std::uint64_t total = 0;
-    for (const std::string& name : names) total += count_in(counters, name);
+    for (const std::string& name : names) total += counters.of(name);
     apportion(column(field), total);
   };
   const auto waits_for_results = [&] {
@@ -249,7 +249,7 @@ void fit_profile(KernelProfile& profile, const Counts& counters) {
   const double waits_before = waits_for_results();
   for (int state = 0; state < kStallCount; ++state) {
     apportion(cells_of([&](P& each) -> std::uint64_t& { return each.stalls[state]; }),
-              count_in(counters, "stalls." + std::string{kStallNames[state]}));
+              counters.of("stalls." + std::string{kStallNames[state]}));
   }
   const Cells waited_for = column(&P::waited_for);
   apportion(waited_for, static_cast<std::uint64_t>(static_cast<double>(sum_of(waited_for)) *
@@ -258,7 +258,7 @@ void fit_profile(KernelProfile& profile, const Counts& counters) {
 
   Cells by_lanes;
   for (std::uint64_t& issues : profile.issues_by_lanes) by_lanes.push_back(&issues);
-  apportion(by_lanes, count_in(counters, "sm.warp_instructions"));
+  apportion(by_lanes, counters.of("sm.warp_instructions"));
 }
 
 }  // namespace warpsim::sampling

@@ -1,6 +1,7 @@
 // Brings a run's profiles and its time series in line with the projected counters.
 #include <algorithm>
 
+#include "observe/series_rates.h"
 #include "report/metrics.h"
 #include "simulator/sampling/sampler.h"
 
@@ -11,13 +12,7 @@ void add_to(Interval& interval, const Counts& counts, double share) {
   const auto part = [&](const std::string& name) {
     return static_cast<std::uint64_t>(amount_of(counts, name) * share);
   };
-  interval.warp_instructions += part("sm.warp_instructions");
-  interval.flops += part("sm.flops");
-  interval.shared_bytes += part("shared.bytes");
-  interval.l1_bytes += part("l1.bytes");
-  interval.l2_bytes += part("l2.bytes");
-  interval.dram_bytes_read += part("dram.bytes_read");
-  interval.dram_bytes_written += part("dram.bytes_written");
+  for (const SeriesRate& rate : kSeriesRates) interval.*rate.field += part(rate.counter);
   for (int state = 0; state < kStallCount; ++state) {
     interval.stalls[state] += part("stalls." + std::string{kStallNames[state]});
   }
@@ -27,7 +22,8 @@ void add_to(Interval& interval, const Counts& counts, double share) {
 void spread(std::vector<Interval>& series, const LaunchResult& launch, const Counts& timed,
             Cycle start) {
   Counts more = launch.counters;
-  for (auto& [name, count] : more) count -= std::min(count, count_in(timed, name));
+  for (const auto& [name, count] : launch.counters)
+    more.set(name, count - std::min(count, timed.of(name)));
   const auto length = static_cast<double>(launch.end - start);
   for (auto interval = std::ranges::upper_bound(series, start, {}, &Interval::end);
        interval != series.end() && interval->start < launch.end; ++interval) {
@@ -45,8 +41,7 @@ void Sampler::project(Results& results, const std::vector<const QueuedLaunch*>& 
     const LaunchResult& launch = results.launches[k];
     if (launch.profile >= 0) launches[launch.profile].push_back(&launch);
     if (!launch.sampled || results.profile.series.empty()) continue;
-    spread(results.profile.series, launch, context_.gpu.counters_of(*queued[k]),
-           queued[k]->steering->drained);
+    spread(results.profile.series, launch, queued[k]->counts, queued[k]->steering->drained);
   }
   for (std::size_t k = 0; k < profiles.size(); ++k) {
     KernelProfile& profile = profiles[k];
@@ -61,9 +56,7 @@ void Sampler::project(Results& results, const std::vector<const QueuedLaunch*>& 
         profile.issues_by_lanes[lanes] += part.issues_by_lanes[lanes];
       }
     }
-    Counts counters = sum.counters();
-    for (const auto& [state, cycles] : sum.stalls()) counters["stalls." + state] = cycles;
-    fit_profile(profile, counters);
+    fit_profile(profile, sum.counters());
   }
 }
 

@@ -187,7 +187,7 @@ void Sampler::project(const QueuedLaunch& launch, LaunchResult& result) const {
   if (const auto grid = projections_.find(&launch); grid != projections_.end()) {
     apply(grid->second, context_.machine, result);
   } else if (const auto like = likenesses_.find(&launch); like != likenesses_.end()) {
-    apply(like->second.projection(context_.gpu), context_.machine, result);
+    apply(like->second.projection(), context_.machine, result);
   }
 }
 

@@ -38,7 +38,7 @@ SampleSize size_of_sample(const Context& context, const Survey& survey, int leas
   const double blocks = to_real(survey.blocks() - (all_waves - waves) * survey.wave());
   const double affordable = effort / block_effort / blocks * sms;
   const int least = std::max(least_sms, static_cast<int>(std::min(affordable, sms / 8.0)));
-  const MachineShare share = choose_share(context.machine.keys, least);
+  const MachineShare share = choose_share(context.machine, least);
   const double more = (effort / block_effort * sms / share.sms - blocks) / to_real(survey.wave());
   const double most = to_real(all_waves / 4);
   return {share,
@@ -79,7 +79,7 @@ double ScaleModel::run(Projection& projection) {
   if (!is_natural_ || 3 * seen_.written_sectors > seen_.read_sectors)
     size_memory(share, chosen.size());
 
-  const auto show = [&](std::span<const LineUse> lines, const Work&) {
+  const auto show = [&](std::span<const LineUse> lines) {
     footprint_.touch(lines);
     for (const LineUse& use : lines) context_.gpu.caches().warm(use.packet(), moved_);
   };
@@ -125,7 +125,7 @@ double ScaleModel::run(Projection& projection) {
   projection.sampled = {.launches = 1,
                         .blocks = chosen.size(),
                         .sms = share.sms,
-                        .warp_instructions = count_in(sample_.counts, "sm.warp_instructions"),
+                        .warp_instructions = sample_.counts.of("sm.warp_instructions"),
                         .outputs_computed = computes_all};
   return cycles;
 }
@@ -157,9 +157,8 @@ void ScaleModel::take_probes(std::uint64_t count) {
   Blocks blocks = blocks_spread(1, survey_.blocks() - 1, count);
   std::erase_if(blocks, [&](std::uint64_t block) { return !used_.insert(block).second; });
   const Survey::Findings found =
-      survey_.run({.blocks = blocks, .on_lines = [&](std::span<const LineUse> lines, const Work&) {
-                     footprint_.touch(lines);
-                   }});
+      survey_.run({.blocks = blocks,
+                   .on_lines = [&](std::span<const LineUse> lines) { footprint_.touch(lines); }});
   computed_.add(found.work);
   seen_.add(found.work);
   for (std::size_t k = 0; k < blocks.size(); ++k) probes_[blocks[k]] = found.efforts[k];
@@ -210,7 +209,7 @@ void ScaleModel::survey_the_rest(const MachineShare& share, bool computes_all) {
   MissCensus census{context_.gpu.caches(),
                     {share.sms, machine.sm_count / share.sms, differ_,
                      resident * survey_.launch().warps_per_block(machine.warp_size)}};
-  request.on_lines = [&](std::span<const LineUse> lines, const Work&) {
+  request.on_lines = [&](std::span<const LineUse> lines) {
     footprint_.touch(lines);
     census.take_batch(lines);
   };
@@ -255,7 +254,7 @@ void ScaleModel::size_memory(MachineShare& share, std::size_t blocks) const {
                                                   share.part * std::min(1.0, for_two_waves));
   const MissRate& dram = rates_.dram;
   if (dram.fetched > 0) {
-    widen_dram(share, context_.machine.keys,
+    widen_dram(share, context_.machine,
                (dram.awaited + rates_.writes) / (dram.fetched + rates_.writes));
   }
 }

@@ -142,9 +142,9 @@ void ScaleModel::project_counters(Projection& projection) {
   projection.chains = {sample_.chains.longest,
                        static_cast<std::uint64_t>(to_real(sample_.chains.sum) * times)};
   const auto estimate = [&](const char* name) { return static_cast<std::uint64_t>(added[name]); };
-  Counts counts;
+  Counts counts = sample_.counts;
   for (const auto& counter : sample_.counts)
-    counts[counter.first] = estimate(counter.first.c_str());
+    counts.set(counter.first, estimate(counter.first.c_str()));
   fit_profile(sample_.profile, counts);
 }
 

@@ -35,7 +35,7 @@ void SplicedGrid::steer() {
   if (awaits_ == Awaits::closing) {
     Window& window = windows_.back();
     for (const auto& [name, count] : context_.gpu.counters_so_far(launch_)) {
-      window.counts[name] = count - std::min(count, window.counts[name]);
+      window.counts.set(name, count - std::min(count, window.counts.of(name)));
     }
     window.closed = context_.gpu.now();
     awaits_ = Awaits::nothing;
@@ -92,7 +92,7 @@ void SplicedGrid::take_stretch() {
       survey_.run({.blocks = blocks_between(next_, end),
                    .taped = true,
                    .most_effort = kLongestTape * (expected + context_.size),
-                   .on_lines = [&](std::span<const LineUse> lines, const Work&) {
+                   .on_lines = [&](std::span<const LineUse> lines) {
                      lines_.insert(lines_.end(), lines.begin(), lines.end());
                    }});
   footprint_.touch(lines_);
@@ -194,7 +194,7 @@ double SplicedGrid::conclude(Projection& projection) {
   projection.sampled = {.launches = 1,
                         .blocks = released_,
                         .sms = context_.machine.sm_count,
-                        .warp_instructions = count_in(own, "sm.warp_instructions"),
+                        .warp_instructions = own.of("sm.warp_instructions"),
                         .outputs_computed = !probed_};
   return added;
 }

@@ -91,11 +91,11 @@ ShareRun run_on_share(const Context& context, Survey& survey, const MachineShare
   using End = Gpu::Outcome::End;
   ShareRun run;
   const auto also = std::move(request.on_lines);
-  Config config = config_of(share, context.machine.keys);
+  Config config = config_of(share, context.machine);
   Gpu gpu{config};
   AbsentSms absent{gpu, rates, reading};
-  request.on_lines = [&](std::span<const LineUse> lines, const Work& work) {
-    if (also) also(lines, work);
+  request.on_lines = [&](std::span<const LineUse> lines) {
+    if (also) also(lines);
     absent.earn(lines);
   };
   gpu.tap_requests([&](const Packet& packet) { absent.before(packet); });
@@ -134,7 +134,7 @@ ShareRun run_on_share(const Context& context, Survey& survey, const MachineShare
   if (outcome.end == End::hang) throw Halt{Status::deadlock, outcome.error};
   if (outcome.end != End::done) throw Halt{};
 
-  run.counts = gpu.counters_of(launch);
+  run.counts = launch.counts;
   run.chains = launch.chains;
   run.cycles = launch.end - launch.start;
   run.pushed_out = absent.pushed_out();

@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include "gpu/machine_share.h"
+#include "simulator/sampling/machine_share.h"
 #include "simulator/sampling/miss_census.h"
 
 namespace warpsim::sampling {

@@ -42,8 +42,7 @@ class Survey {
     bool taped = false;         // so that they can still be timed
     bool side_by_side = false;  // in waves as the machine would, and else one after another
     double most_effort = std::numeric_limits<double>::infinity();  // it stops soon after that
-    // Called after each batch, with all the work so far.
-    std::function<void(std::span<const LineUse>, const Work&)> on_lines = {};
+    std::function<void(std::span<const LineUse>)> on_lines = {};   // called after each batch
   };
   struct Findings {
     Work work;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "isa/warp_tap.h"
 #include "simulator/sampling/survey.h"
 #include "sm/coalescer.h"
 
@@ -43,22 +44,17 @@ class Survey::Tap final : public BlockSource {
  private:
   class Block;
 
-  class Warp final : public WarpStream {
+  class Warp final : public WarpTap {
    public:
     Warp(Block& block, WarpStream& source, int index)
-        : block_{block}, source_{source}, index_{index} {}
+        : WarpTap{source}, block_{block}, index_{index} {}
 
-    InstructionIndex first_instruction() override { return source_.first_instruction(); }
     Batch next_batch(IssueTime now) override { return block_.next_batch(*this, now); }
-    OrderedAccess* take_ordered_access() override { return source_.take_ordered_access(); }
-    bool spins() const override { return source_.spins(); }
-    LaneMask starved_lanes() const override { return source_.starved_lanes(); }
 
    private:
     friend Block;
 
     Block& block_;
-    WarpStream& source_;
     int index_;
     RecordReader reader_;
     double instructions_ = 0;
@@ -99,7 +95,7 @@ class Survey::Tap final : public BlockSource {
     Batch next_batch(Warp& warp, IssueTime now) {
       Batch batch;
       try {
-        batch = warp.source_.next_batch(now);
+        batch = warp.source().next_batch(now);
       } catch (const Fault& fault) {
         tape_.faulted_warp = warp.index_;
         tape_.fault = fault.what();
@@ -162,7 +158,7 @@ class Survey::Tap final : public BlockSource {
     work.thread_instructions += static_cast<double>(threads);
     work.flops += static_cast<double>(flops);
     work.effort += static_cast<double>(effort);
-    if (request_.on_lines) request_.on_lines(uses_, work);
+    if (request_.on_lines) request_.on_lines(uses_);
   }
 
   void count_access(const KernelTraits::Summary& summary, const Record& record) {

@@ -15,15 +15,22 @@ namespace warpsim {
 namespace accelsim {
 namespace {
 
+constexpr int kOldestKnown = 70;  // the generations of opcode_table.cpp
+constexpr int kNewestKnown = 90;
+
 class TraceReader {
  public:
   explicit TraceReader(const AccelSimOptions& options)
-      : go_on_{options.go_on}, spool_{std::make_shared<Spool>(options.memory_bytes)} {}
+      : go_on_{options.go_on},
+        capability_{options.compute_capability},
+        spool_{std::make_shared<Spool>(options.memory_bytes)} {}
 
   AccelSimCommand read_kernel(const ListedCommand& listed) {
     const TraceFile file{listed.file, listed.place};
     Lines lines{file, go_on_};
     const Header header = read_header(lines);
+    const Place place{listed.file};
+    check_generation(place, header.binary_version);
     Code& code = code_for(header);
     LaunchReader reader{header, code, spool_};
     if (is_tracez(listed.file)) {
@@ -31,7 +38,6 @@ class TraceReader {
     } else {
       read_text_body(lines, reader);
     }
-    const Place place{listed.file};
     Launch launch = reader.finish(place);
     for (const std::string& remark : reader.remarks()) warn_once(place, remark);
     for (const std::string& remark : code.remarks()) warn_once(place, remark);
@@ -41,6 +47,20 @@ class TraceReader {
   }
 
  private:
+  // A trace that does not say has 0.
+  void check_generation(const Place& place, int version) {
+    if (version == 0) return;
+    if (version < kOldestKnown || version > kNewestKnown) {
+      warn_once(place, fmt::format("its binary version is {}, and only the opcodes of sm_{} to "
+                                   "sm_{} are known; it is read as one of those",
+                                   version, kOldestKnown, kNewestKnown));
+    } else if (capability_ > 0 && version / 10 > capability_ / 10) {
+      warn_once(place, fmt::format("this is code for sm_{}, which a real sm_{} could not run; what "
+                                   "that lacks is timed by the machine's keys all the same",
+                                   version, capability_));
+    }
+  }
+
   // Launches of one kernel share its addresses in the instruction caches, and its profile.
   Code& code_for(const Header& header) {
     const auto [entry, added] =
@@ -61,6 +81,7 @@ class TraceReader {
   }
 
   std::function<bool()> go_on_;
+  int capability_;
   std::shared_ptr<Spool> spool_;
   std::map<std::tuple<std::string, int, int>, Code> codes_;
   std::map<std::uint64_t, int> streams_{{0, 0}};

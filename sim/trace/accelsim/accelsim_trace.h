@@ -26,6 +26,7 @@ struct AccelSimCommand {
 
 struct AccelSimOptions {
   int warp_size = 32;
+  int compute_capability = 0;  // the machine's, 70 for 7.0; a later one's trace gets a warning
   std::uint64_t most_launches = std::numeric_limits<std::uint64_t>::max();  // are read
   std::uint64_t memory_bytes = 16 * kMiB;  // of records; the rest go to a temporary file
   std::function<bool()> go_on;             // asked often; after `false`, there are no commands

@@ -8,6 +8,7 @@ namespace warpsim::accelsim {
 
 InstructionIndex Code::look_up(Words& words, std::uint32_t address, int source_line) {
   constexpr std::size_t kLongestSpelling = 256;
+  constexpr InstructionIndex kMostInstructions = 1 << 18;  // 4 MiB of machine code
   const std::string_view before = words.rest();
   const Spelled spelled = read_spelled(words);
   const std::string_view text = Words{before.substr(0, before.size() - words.rest().size())}.rest();
@@ -15,7 +16,9 @@ InstructionIndex Code::look_up(Words& words, std::uint32_t address, int source_l
   if (const auto found = indexes_.find(key); found != indexes_.end()) return found->second;
 
   const auto index = static_cast<InstructionIndex>(known_.size());
-  if (index == kNoInstruction) throw BadLine{"the kernel has too many different instructions"};
+  if (index == kMostInstructions) {
+    throw BadLine{fmt::format("a kernel has at most {} different instructions", kMostInstructions)};
+  }
   if (spelled.opcode.size() > kLongestSpelling) throw BadLine{"this opcode is too long"};
   const Opcode& row = find_opcode(spelled.opcode);
   Instruction instruction = decode(row, spelled);

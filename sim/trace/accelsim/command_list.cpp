@@ -4,12 +4,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <fstream>
-#include <iomanip>
 
 #include "base/files.h"
+#include "base/notation.h"
 #include "trace/accelsim/accelsim_trace.h"
 #include "trace/accelsim/words.h"
 
@@ -19,10 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int kMostListLines = 1'000'000;
+
 std::string lower_name(const std::string& path) {
-  std::string name = fs::path{path}.filename().string();
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-  return name;
+  return in_lower_case(fs::path{path}.filename().string());
 }
 
 bool names_kernel_file(const std::string& path) {
@@ -107,6 +106,9 @@ CommandList read_command_list(const std::string& path) {
   if (list.path.empty()) throw InputError{{path}, "this folder has no kernelslist.g"};
 
   const std::string text = read_text(list.path);
+  if (std::ranges::count(text, '\n') > kMostListLines) {
+    throw InputError{{list.path}, fmt::format("a list has at most {} lines", kMostListLines)};
+  }
   Place place{list.path};
   bool has_kernel = false;
   for (std::size_t start = 0; start < text.size();) {
@@ -143,9 +145,10 @@ bool is_accelsim_trace(const std::string& path) {
   if (!lower_name(path).ends_with(".trace")) return names_list(path) || names_kernel_file(path);
 
   // Written traces have that ending too. A pipe must not lose its start to this look.
-  std::string first_word;
-  if (fs::is_regular_file(path, ignored)) std::ifstream{path} >> std::setw(16) >> first_word;
-  return first_word == "-kernel";
+  std::string start(256, '\0');
+  if (fs::is_regular_file(path, ignored)) std::ifstream{path}.read(start.data(), std::ssize(start));
+  std::erase_if(start, [](unsigned char c) { return c <= ' ' || c > '~'; });  // in any encoding
+  return start.starts_with("-kernel");
 }
 
 std::vector<std::string> accelsim_files(const std::string& path) {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 #include <string>
 
 #include "base/error.h"
+#include "base/notation.h"
 #include "trace/accelsim/decode.h"
 
 namespace warpsim::accelsim {
@@ -27,8 +27,7 @@ std::optional<MatrixShape> shape_in(std::string_view modifier) {
 
 std::optional<MatrixFormat> input_format_in(std::string_view modifier) {
   using enum MatrixFormat;
-  std::string name{modifier};
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string name = in_lower_case(modifier);
   for (const MatrixFormat format : {bf16, tf32, e4m3, e5m2, s8, u8, s4, u4}) {
     if (name == name_of(format)) return format;
   }

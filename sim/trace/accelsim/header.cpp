@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/notation.h"
 #include "trace/warp_block.h"
 
 namespace warpsim::accelsim {
@@ -77,9 +78,11 @@ Dim3 read_three(const Words& words) {
 }
 
 Header read_header(Lines& lines) {
+  constexpr int kMostLines = 1000;
   Header header;
   std::set<std::string> missing{"kernel name", "grid dim", "block dim", "shmem", "nregs"};
-  bool has_keys = false;
+  std::set<std::string> given;
+  int keys = 0;
   for (std::string_view line; lines.next(line);) {
     line = Words{line}.rest();
     if (line.empty()) continue;
@@ -98,9 +101,15 @@ Header read_header(Lines& lines) {
       throw InputError{lines.place(), bad.what(), bad.hint};
     }
     missing.erase(key);
-    has_keys = true;
+    if (!given.insert(key).second) {
+      warn_at(lines.place(),
+              fmt::format("'-{}' is given twice, and the last one holds", printable(key)));
+    }
+    if (++keys > kMostLines) {
+      throw InputError{lines.place(), fmt::format("a header has at most {} lines", kMostLines)};
+    }
   }
-  if (!has_keys) {
+  if (given.empty()) {
     throw InputError{
         {lines.place().file, 1},
         "this is not a kernel's trace from Accel-Sim",

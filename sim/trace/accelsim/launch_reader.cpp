@@ -3,9 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <optional>
 #include <utility>
 
 namespace warpsim::accelsim {
+namespace {
+
+constexpr std::size_t kBlocksBeforeCheck = 64;
+
+std::optional<std::string> sort_and_find_repeat(std::vector<SpooledBlock>& blocks,
+                                                const Dim3& grid) {
+  std::ranges::sort(blocks, {}, &SpooledBlock::index);
+  const auto twice = std::ranges::adjacent_find(blocks, {}, &SpooledBlock::index);
+  if (twice == blocks.end()) return std::nullopt;
+  return fmt::format("block {} is in this trace twice", format_index(twice->index, grid));
+}
+
+}  // namespace
 
 LaunchReader::LaunchReader(const Header& header, Code& code, std::shared_ptr<Spool> spool)
     : header_{header},
@@ -36,16 +51,17 @@ void LaunchReader::close(OpenBlock& block) {
   if (std::ssize(block.warps) < warps_per_block_) {
     remarks_.insert("a block lacks some of its warps, which run no instructions");
   }
-  if (!block.batches.empty()) blocks_.push_back(spool_block(*spool_, block.index, block.batches));
+  if (block.batches.empty()) return;
+  blocks_.push_back(spool_block(*spool_, block.index, block.batches));
+  // Not only at the end, which a compressed file that repeats itself may never reach.
+  if (blocks_.size() < kBlocksBeforeCheck || !std::has_single_bit(blocks_.size())) return;
+  if (const auto repeat = sort_and_find_repeat(blocks_, header_.grid)) throw BadLine{*repeat};
 }
 
 Launch LaunchReader::finish(const Place& place) {
   if (blocks_.empty()) throw InputError{place, "this trace has no instructions"};
-  std::ranges::sort(blocks_, {}, &SpooledBlock::index);
-  const auto twice = std::ranges::adjacent_find(blocks_, {}, &SpooledBlock::index);
-  if (twice != blocks_.end()) {
-    throw InputError{place, fmt::format("block {} is in this trace twice",
-                                        format_index(twice->index, header_.grid))};
+  if (const auto repeat = sort_and_find_repeat(blocks_, header_.grid)) {
+    throw InputError{place, *repeat};
   }
   Launch launch{.kernel = code_.kernel(),
                 .grid = header_.grid,

@@ -12,18 +12,30 @@
 #include <cstring>
 #include <utility>
 
+#include "base/files.h"
 #include "base/units.h"
 #include "base/used_files.h"
+#include "trace/accelsim/words.h"
 
 namespace warpsim::accelsim {
 namespace {
 
 constexpr std::size_t kPieceBytes = 64 * kKiB;
 constexpr std::size_t kLongestLine = kMiB;  // the name of a template can be very long
+constexpr std::uint64_t kMostIdleBytes = 16 * kMiB;
 constexpr std::string_view kXzMagic{"\xfd\x37zXZ\0", 6};
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 }  // namespace
+
+void check_line_length(std::uint64_t bytes) {
+  if (bytes > kLongestLine) throw BadLine{"this line is longer than " + format_bytes(kLongestLine)};
+}
+
+void check_text_without_instruction(std::uint64_t bytes) {
+  if (bytes <= kMostIdleBytes) return;
+  throw BadLine{format_bytes(kMostIdleBytes) + " of text in a row hold no instruction"};
+}
 
 TraceFile::TraceFile(std::string path, const Place& from)
     : path_{std::move(path)},
@@ -98,6 +110,12 @@ Lines::Lines(const TraceFile& file, std::function<bool()> go_on)
     : file_{file}, go_on_{std::move(go_on)} {
   std::string start(kXzMagic.size(), ' ');
   file.read(0, start.data(), start.size());
+  if (starts_as_utf16(start)) {  // from a Windows shell, and rare enough to be read whole
+    unread_ = buffer_ = read_text(file.path());
+    taken_ = buffer_.size();
+    ended_ = true;
+    return;
+  }
   if (start == kXzMagic) xz_ = std::make_unique<Xz>(file);
   refill();
   if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
@@ -133,9 +151,12 @@ void Lines::ask_to_go_on() const {
 void Lines::refill() {
   ask_to_go_on();
   const std::size_t kept = unread_.size();
-  if (kept > kLongestLine) {
+  try {
+    check_line_length(kept);
+    check_text_without_instruction(taken_ - taken_at_instruction_);
+  } catch (const BadLine& bad) {
     ++number_;
-    throw InputError{place(), "this line is longer than " + format_bytes(kLongestLine)};
+    throw InputError{place(), bad.what()};
   }
   if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
   if (buffer_.size() < kept + kPieceBytes) buffer_.resize(kept + kPieceBytes);

@@ -31,6 +31,11 @@ class TraceFile {
   std::uint64_t size_ = 0;
 };
 
+// A compressed file may expand for hours to comments or blank lines. So each of these throws
+// BadLine.
+void check_line_length(std::uint64_t bytes);
+void check_text_without_instruction(std::uint64_t bytes);
+
 class Lines {
  public:
   struct Stopped {};  // thrown once `go_on` says no
@@ -42,6 +47,7 @@ class Lines {
   // ends that.
   bool next(std::string_view& line);
   void put_back();  // the last line
+  void note_instruction() { taken_at_instruction_ = taken_; }
 
   Place place() const;                                 // of the last line
   std::uint64_t text_bytes() const { return taken_; }  // so far, after unpacking
@@ -60,6 +66,7 @@ class Lines {
   std::string_view unread_;  // in `buffer_`
   const char* last_line_ = nullptr;
   std::uint64_t taken_ = 0;
+  std::uint64_t taken_at_instruction_ = 0;
   std::uint64_t number_ = 0;
   bool ended_ = false;
   bool at_nul_ = false;

@@ -88,6 +88,7 @@ class TextBody {
       }
       if (has_owners) read_owner(words_);
       warp.read(words_);
+      lines_.note_instruction();
     }
   }
 
@@ -103,6 +104,7 @@ class TextBody {
       OpenBlock& block = open.try_emplace(index, index).first->second;
       WarpReader& warp = launch_.warp_of(block, owner.warp);
       warp.read(words_, false);
+      lines_.note_instruction();
       if (warp.all_exited() && std::ssize(block.warps) == launch_.warps_per_block() &&
           std::ranges::all_of(block.warps, has_exited)) {
         launch_.close(block);

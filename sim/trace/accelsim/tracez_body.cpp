@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 #include <zstd.h>
 
-#include <algorithm>
+#include <cstring>
 
 #include "trace/accelsim/bodies.h"
 
@@ -107,16 +107,18 @@ class TracezBody {
     const std::uint64_t start = record.offset();
     record.number();
     std::uint64_t lines = 0;
-    for (std::uint64_t left = record.number(); left > 0; --left) {
-      header_.ask_to_go_on();
-      for (std::string_view text = unpack(record.bytes(record.number())); !text.empty();) {
-        const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
-        Words words{text.substr(0, text[end - 1] == '\n' ? end - 1 : end)};
-        text.remove_prefix(end);
-        if (words.empty()) continue;
-        warp.read(words);
-        ++lines;
+    std::uint64_t idle_bytes = 0;
+    const auto read_line = [&](std::string_view line) {
+      Words words{line};
+      if (words.empty()) return check_text_without_instruction(idle_bytes += line.size() + 1);
+      if (++lines > instructions) {
+        refuse_tracez(fmt::format("the warp has more than its {} instructions", instructions));
       }
+      warp.read(words);
+      idle_bytes = 0;
+    };
+    for (std::uint64_t left = record.number(); left > 0; --left) {
+      unpack(record.bytes(record.number()), read_line);
     }
     bytes_used_ += record.offset() - start;
     if (bytes_used_ > file_.size()) refuse_tracez("its warps overlap");
@@ -125,15 +127,25 @@ class TracezBody {
     }
   }
 
-  // The result is valid until the next call.
-  std::string_view unpack(const std::string& frame) {
+  // A piece at a time, so that memory does not grow with the chunk.
+  template <typename ReadLine>
+  void unpack(const std::string& frame, ReadLine read_line) {
     ZSTD_inBuffer in{frame.data(), frame.size(), 0};
-    for (ZSTD_outBuffer out{text_.data(), text_.size(), 0};;) {
-      if (check(ZSTD_decompressStream(zstd_.get(), &out, &in)) == 0) return {text_.data(), out.pos};
-      if (out.pos < out.size) refuse_tracez("a frame is unfinished");
-      if (text_.size() >= kLargestChunk) refuse_tracez("a chunk is too large");
-      text_.resize(2 * text_.size());
-      out = {text_.data(), text_.size(), out.pos};
+    for (std::size_t kept = 0;;) {
+      header_.ask_to_go_on();
+      check_line_length(kept);
+      if (kept == text_.size()) text_.resize(2 * kept);
+      ZSTD_outBuffer out{text_.data(), text_.size(), kept};
+      const bool whole = check(ZSTD_decompressStream(zstd_.get(), &out, &in)) == 0;
+      if (!whole && out.pos < out.size) refuse_tracez("a frame is unfinished");
+      std::string_view text{text_.data(), out.pos};
+      for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+        read_line(text.substr(0, end));
+        text.remove_prefix(end + 1);
+      }
+      if (whole) return read_line(text);
+      kept = text.size();
+      std::memmove(text_.data(), text.data(), kept);
     }
   }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "trace/written/body_compiler.h"
+
 namespace warpsim {
 namespace {
 
@@ -31,6 +33,16 @@ void blank_comments(std::string& text, const std::string& file) {
 class Outliner {
  public:
   Outliner(std::string_view text, const std::string& file) : text_{text}, file_{file} {}
+
+  // Reading them all first would take half a gigabyte.
+  void refuse_too_many_instructions() {
+    std::size_t count = 0;
+    for (Fragment line = next_line(); !line.empty(); line = next_line()) {
+      if (line.text[0] == '.' || ++count <= TraceSize::kMaxLines) continue;
+      line.fail(fmt::format("the trace is over {} lines", TraceSize::kMaxLines),
+                ".repeat runs a body many times without copying it");
+    }
+  }
 
   std::vector<TraceLine> read_all() {
     read_version();
@@ -118,6 +130,7 @@ class Outliner {
 
 std::vector<TraceLine> outline_trace(std::string& text, const std::string& file) {
   blank_comments(text, file);
+  Outliner{text, file}.refuse_too_many_instructions();
   return Outliner{text, file}.read_all();
 }
 

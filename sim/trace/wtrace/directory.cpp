@@ -1,5 +1,7 @@
 #include "trace/wtrace/directory.h"
 
+#include <set>
+
 #include "trace/warp_block.h"
 #include "trace/wtrace/fields.h"
 #include "trace/wtrace/step_format.h"
@@ -28,7 +30,9 @@ Dim3 decode_dimensions(ByteReader& in, std::uint64_t most) {
 
 std::vector<FrameOffset> decode_offsets(ByteReader& in) {
   std::vector<FrameOffset> offsets;
-  while (!in.empty()) offsets.push_back(in.number());
+  for (std::set<FrameOffset> seen; !in.empty();) {
+    in.check(seen.insert(offsets.emplace_back(in.number())).second, "a frame is named twice");
+  }
   return offsets;
 }
 

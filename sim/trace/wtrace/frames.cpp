@@ -29,6 +29,20 @@ constexpr std::uint64_t largest_frame(FrameKind kind) {
   return kind == FrameKind::chunk ? 64 * kKiB : 256 * kMiB;
 }
 
+// Only a modest frame may be any number of times its size in the file.
+constexpr std::uint64_t least_packed_bytes(std::uint64_t content) {
+  constexpr std::uint64_t kMostRatio = 1024;
+  return content > 32 * kMiB ? content / kMostRatio : 0;
+}
+
+// zstd skips a frame with this number, which has its size next.
+std::string padding_of(std::size_t bytes) {
+  std::string frame;
+  put_fixed(frame, ZSTD_MAGIC_SKIPPABLE_START, 4);
+  put_fixed(frame, bytes, 4);
+  return frame.append(bytes, '\0');
+}
+
 }  // namespace
 
 FrameWriter::FrameWriter(const std::string& path)
@@ -55,10 +69,13 @@ FrameOffset FrameWriter::write(FrameKind kind, std::string_view content) {
   if (ZSTD_isError(size) != 0) throw std::bad_alloc{};  // the buffer is large enough for any input
 
   const FrameOffset offset = file_.size();
+  const std::uint64_t least = least_packed_bytes(content_.size());
+  const std::string padding = size < least ? padding_of(least - size) : "";
   std::string prefix;
-  put_fixed(prefix, size, kFrameSizeBytes);
+  put_fixed(prefix, size + padding.size(), kFrameSizeBytes);
   file_.write(prefix);
   file_.write({packed_.data(), size});
+  file_.write(padding);
   return offset;
 }
 
@@ -105,6 +122,7 @@ void FrameReader::read(FrameOffset offset, FrameKind kind, std::string& content)
   const std::uint64_t expected = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (expected == 0 || expected > largest_frame(kind))
     refuse_damaged(path_, "a frame is unreadable");
+  if (size < least_packed_bytes(expected)) refuse_damaged(path_, "a frame expands too far");
 
   if (expected > content.capacity()) std::string{}.swap(content);  // or it would grow to double
   content.resize(expected);

@@ -99,12 +99,10 @@ ByteCursor RecordEncoder::encode_addresses(const Record& record, ByteCursor out)
 bool RecordDecoder::awaits_retry() const { return (flags_ & kStoresRetry) != 0; }
 
 InstructionIndex RecordDecoder::start(ByteReader& in) {
-  const bool retried = awaits_retry();
   flags_ = in.number();
   if (flags_ > kKnownRecordFlags) refuse_newer(in.path(), "a kind of record");
   const std::uint64_t index = history_.next + ((flags_ & kStoresJump) != 0 ? in.delta() : 0);
   in.check(index < kernel_.instructions.size(), "a record's instruction is missing");
-  in.check(!retried || index == instruction_, "an access that must be retried is not");
   in.check(!in_copy_ || index == instruction_, "a copy has no source");
   instruction_ = static_cast<InstructionIndex>(index);
   history_.next = instruction_ + 1;
@@ -137,7 +135,7 @@ void RecordDecoder::finish_flagged(ByteReader& in, RecordWriter& out) {
   in.check(!is_barrier(action) || (record.value & 0xff) < kBarrierCount, "a bad barrier");
   const bool access = accesses_memory(action) && record.executing != 0;
   const bool addressed = (flags_ & kStoresAddresses) != 0;
-  in.check(record.retry ? accesses_memory(action) && (access || !addressed) : access == addressed,
+  in.check(record.retry ? access || !addressed : access == addressed,
            "a record does not match its instruction");
   AddressScratch scratch;
   if (addressed) decode_addresses(in, record, scratch);

@@ -42,6 +42,14 @@ __global__ void use_symbols() {
   total += factors[1] * factors[3];
   shared_count += 2;
 }
+__global__ void add_vectors(const int* a, const int* b, int* sum) {
+  sum[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x];
+}
+__global__ void read_twice(const int* data, int again, int* out) {
+  const int first = data[threadIdx.x];
+  out[threadIdx.x] = data[threadIdx.x + first * again] + 1;
+}
+__global__ void turn(float angle, float* out) { out[0] = sinf(angle), out[1] = cosf(angle); }
 __global__ void follow(int** link) { **link = 7; }
 __global__ void pause_for(unsigned nanoseconds) { __nanosleep(nanoseconds); }
 __global__ void say(int number) { printf("kernel %d\n", number); }
@@ -330,6 +338,32 @@ void managed() {
   CHECK(data[0] == 1);
 }
 
+void managed_sum() {
+  int* data;
+  OK(cudaMallocManaged(&data, 300 * sizeof(int)));
+  for (int i = 0; i < 200; ++i) data[i] = i;
+  add_vectors<<<1, 100>>>(data, data + 100, data + 200);
+  OK(cudaDeviceSynchronize());
+  for (int i = 0; i < 100; ++i) CHECK(data[200 + i] == 2 * i + 100);
+}
+
+void prefer_shared() {
+  int* out = on_device<int>(1024);
+  OK(cudaFuncSetCacheConfig(read_twice, cudaFuncCachePreferShared));
+  read_twice<<<1, 1024>>>(on_device<int>(1024), 1, out);
+  std::vector<int> seen(1024);
+  OK(cudaMemcpy(seen.data(), out, 4096, kToHost));
+  CHECK(seen == std::vector<int>(1024, 1));
+}
+
+void large_angle() {
+  float* out = on_device<float>(2);
+  turn<<<1, 1>>>(1e9f, out);
+  float seen[2];
+  OK(cudaMemcpy(seen, out, sizeof seen, kToHost));
+  printf("%.9g %.9g\n", seen[0], seen[1]);
+}
+
 int main(int count, char** words) {
   for (const std::string& topic : std::vector<std::string>{words + 1, words + count}) {
     if (topic == "copies") copies();
@@ -342,6 +376,9 @@ int main(int count, char** words) {
     if (topic == "cooperative") cooperative();
     if (topic == "textures") textures();
     if (topic == "managed") managed();
+    if (topic == "managed_sum") managed_sum();
+    if (topic == "prefer_shared") prefer_shared();
+    if (topic == "large_angle") large_angle();
     if (topic == "say") say<<<1, 1>>>(1), printf("host 1\n"), cudaThreadSynchronize(), printf("host 2\n");
     if (topic == "assert") insist<<<1, 1>>>(1);
     if (topic == "overrun") add<<<1, 2>>>(on_device<int>(1), 1);

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from warpsim._errors import Error
-from warpsim._program import write_whole
+from warpsim._files import write_whole
 
 from . import tables
 from .scores import Score, compared, grouped, mean_error

@@ -6,7 +6,7 @@ import csv
 import statistics
 from collections.abc import Mapping, Sequence
 
-from warpsim._program import write_whole
+from warpsim._files import write_whole
 
 from .rows import WORKLOADS
 from .scores import Score, compared, grouped, mean_error

@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from warpsim._errors import Error
-from warpsim._program import cache_folder, call, executable, write_whole
+from warpsim._files import write_whole
+from warpsim._program import cache_folder, call, executable
 from warpsim._run import assignments
 
 from .rows import ROOT, WORKLOADS

@@ -100,7 +100,7 @@ class Launch:
 
     def save(self, config: StrPath, file: StrPath, **options: Unpack[RunOptions]) -> None:
         """Writes a workload for `sim`, compiled and tuned for a machine. Its data go beside it."""
-        from ._program import write_whole
+        from ._files import write_whole
         from ._trial import tune
         from ._workload import as_yaml, source_file, workload_of
 

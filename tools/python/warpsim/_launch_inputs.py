@@ -18,8 +18,8 @@ from typing import Any
 
 from ._build import Candidate
 from ._errors import InputError, refusal
+from ._files import write_whole
 from ._launch import Launch, is_launch
-from ._program import write_whole
 from ._run import one_or_more
 from ._trial import rank
 from ._workload import Plan, as_yaml, named_by, source_file, store, workload_of

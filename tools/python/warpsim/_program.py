@@ -92,13 +92,3 @@ def call(
 def ending(status: int, message: str) -> str:
     how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
     return f"sim {how}: {message}" if message else f"sim {how}"
-
-
-def write_whole(file: Path, contents: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = file.with_name(f".{file.name}.{os.urandom(4).hex()}")
-    try:
-        unfinished.write_bytes(contents)
-        unfinished.replace(file)
-    finally:
-        unfinished.unlink(missing_ok=True)

@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ._errors import Error, InputError
+from ._files import write_whole
 from ._launch import is_launch
-from ._program import StrPath, cache_folder, call, ending, operand, write_whole
+from ._program import StrPath, cache_folder, call, ending, operand
 from ._run import listed, one_or_more, plain
 from ._table import Table
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from ._build import Build, Candidate
 from ._errors import InputError
+from ._files import check_writable
 from ._program import StrPath, cache_folder
 from ._result import Result
 from ._run import RunOptions, run
@@ -129,7 +130,7 @@ def _lasting_folder(fallback: Path) -> Path:
     """Compiled PTX is reused only for a workload and a source in the same place as before."""
     try:
         folder = cache_folder("launches")
-        folder.mkdir(parents=True, exist_ok=True)
+        check_writable(folder / "launch.yaml")
     except (OSError, RuntimeError):
         return fallback
-    return folder if os.access(folder, os.W_OK) else fallback
+    return folder

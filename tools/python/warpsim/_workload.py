@@ -15,8 +15,8 @@ import numpy as np
 
 from ._build import Build
 from ._errors import refusal
+from ._files import write_whole
 from ._memory import Array, Buffer, as_array, in_device_order
-from ._program import write_whole
 from ._run import plain
 
 ELEMENT_TYPES = {

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._errors import Error, InputError
+from .._files import check_writable, write_whole
 from .._program import BAD_INPUT, INTERRUPTED
 from . import _reports
 from ._assignment import Assignment, Ticket, student_id
@@ -105,19 +106,6 @@ def _check(given: argparse.Namespace) -> int:
     return 0 if sheet.full else 1
 
 
-def _write_whole(path: Path, text: str) -> None:
-    if path.exists() and not path.is_file():  # a device or a pipe
-        path.write_text(text, encoding="utf-8", errors="replace")
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_text(text, encoding="utf-8", errors="replace")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def _write_gradescope(path: Path, sheets: Sequence[Sheet]) -> None:
     taken = set()
     for sheet in sheets:
@@ -126,7 +114,7 @@ def _write_gradescope(path: Path, sheets: Sequence[Sheet]) -> None:
             name += "+"
         taken.add(name)
         file = path if path.suffix == ".json" else path / name / "results.json"
-        _write_whole(file, _reports.as_gradescope(sheet))
+        write_whole(file, _reports.as_gradescope(sheet).encode(errors="replace"))
 
 
 def _grade(given: argparse.Namespace) -> int:
@@ -137,6 +125,10 @@ def _grade(given: argparse.Namespace) -> int:
         raise InputError("error: --jobs must be at least 1")
     if given.csv != "-" and (Path(given.csv).is_dir() or not Path(given.csv).parent.is_dir()):
         raise InputError(f"{given.csv}: error: a file cannot be written there")
+    if given.csv != "-":
+        check_writable(Path(given.csv))
+    if given.gradescope is not None:
+        check_writable(given.gradescope if one_file else given.gradescope / "results.json")
     course = Course(
         given.seed,
         given.secret,
@@ -152,19 +144,33 @@ def _grade(given: argparse.Namespace) -> int:
             print(f"{sheet.folder}: {sheet.score:g} of {sheet.most:g}", file=sys.stderr)
 
     sheets = course.grade_all(given.folders, given.jobs, show)
-    if given.csv == "-":
-        print(_reports.as_csv(sheets), end="")
-    else:
-        _write_whole(Path(given.csv), _reports.as_csv(sheets))
-    if given.gradescope is not None:
-        _write_gradescope(given.gradescope, sheets)
+    try:
+        if given.csv == "-":
+            print(_reports.as_csv(sheets), end="")
+        else:
+            write_whole(Path(given.csv), _reports.as_csv(sheets).encode(errors="replace"))
+    finally:
+        if given.gradescope is not None:
+            _write_gradescope(given.gradescope, sheets)
     return 1 if any(sheet.status == "grader_error" for sheet in sheets) else 0
 
 
-def main(words: Sequence[str] | None = None) -> int:
-    given = _parser().parse_args(words)
+def _flush_output() -> None:
+    """Now, as a failure while Python exits would be a traceback and the status 120."""
     try:
-        return int(given.action(given))
+        print(end="", flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise Error(f"standard output: error: cannot write: {error.strerror}") from None
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    try:
+        try:
+            given = _parser().parse_args(words)
+            return int(given.action(given))
+        finally:
+            _flush_output()
     except Error as error:
         print(error if "error: " in str(error) else f"error: {error}", file=sys.stderr)
     except OSError as error:

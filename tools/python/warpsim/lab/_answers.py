@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from ._work import Failed, excerpt
 
 FILE = "answers.txt"
+MOST_LINES = 5000
 HEADING = """\
 # Write each answer after its name. Give a number in the unit that is asked for, as 1536, 0.25 or
 # 1.5e6. An explanation may go on over several lines. Lines that start with # are ignored.
@@ -27,7 +28,10 @@ TYPESET = str.maketrans(
     "\u2212\u2018\u2019\u201c\u201d", "-''\"\""
 )  # as word processors write them
 # Where a question names no unit, a word after the number is harmless unless it scales it.
-LABEL = re.compile(r"[x\u00d7]|(?!thousand|[mb]illion|[kmgt]i?b$)[a-z]{3,}( [a-z]+)*")
+SCALE = r"dozen|hundred|thousand|(m|b|tr)illion|kilo|mega|giga|tera|[kmgt]i?b\b|[kmgt]flop"
+LABEL = re.compile(rf"[x\u00d7]|(?!{SCALE})[a-z]{{3,}}( [a-z]+)*")
+# Normalising would join a raised digit to the number before it, and make 103 of ten cubed.
+POWER = re.compile("(?<=[0-9])(?=[\u00b2\u00b3\u00b9\u2070-\u207b])")
 
 
 @dataclass
@@ -70,7 +74,9 @@ def form(questions: Iterable[tuple[str, str, str]]) -> str:
 
 def parse(text: str, names: Collection[str]) -> Answers:
     answers, current = Answers(), None
-    text = unicodedata.normalize("NFKC", text).translate(TYPESET)
+    if text.count("\n") > MOST_LINES:
+        raise Failed(f"{FILE} has more than {MOST_LINES} lines")
+    text = unicodedata.normalize("NFKC", POWER.sub("^", text)).translate(TYPESET)
     for number, line in enumerate(text.split("\n"), 1):
         line = "".join(each for each in line if each.isprintable() or each == "\t")
         place, words = f"{FILE}:{number}", line.strip()
@@ -105,7 +111,7 @@ def bare(answer: str) -> str:
 
 def as_number(answer: str, unit: str) -> float:
     text = bare(answer)
-    if re.fullmatch(r"0x[0-9a-f]{1,16}", text, re.IGNORECASE):
+    if re.fullmatch(r"0x(_?[0-9a-f]){1,16}", text, re.IGNORECASE):
         return int(text, 16)
     if re.fullmatch(r"[-+]?inf(inity)?", text, re.IGNORECASE):
         return math.inf * (-1 if text[0] == "-" else 1)

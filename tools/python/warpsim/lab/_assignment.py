@@ -24,6 +24,8 @@ MOST_BYTES = 1 << 20  # in a file that is handed in
 TEST_COMMENT = re.compile(
     rb"(^[ \t]*)?<!--\s*(?:expect|with|status):.*?-->(?(1)[ \t]*\r?\n?)", re.DOTALL | re.MULTILINE
 )
+# Whoever has the folder has done this.
+HOW_TO_START = re.compile(rb"```sh\r?\nlab start .*\ncd .*\n```\s*")
 
 
 def student_id(text: str) -> str:
@@ -54,7 +56,7 @@ def source_file(folder: Path, name: str) -> bytes:
     if b"\0" in content and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
         return content
     text = _answers.decoded(content)
-    if outside := re.search(r'^\s*#\s*include\s*["<](/|[^">\n]*\.\./)', text, re.MULTILINE):
+    if outside := re.search(r'^[^\S\n]*#\s*include\s*["<](/|[^">\n]*\.\./)', text, re.MULTILINE):
         line = text.count("\n", 0, outside.end()) + 1
         raise Failed(f"{name}:{line}: it includes a file from outside the folder")
     return text.encode()
@@ -141,7 +143,8 @@ class Assignment:
             contents[_answers.FILE] = _answers.form(questions).encode()
         ticket = vars(Ticket(self.folder.name, self.student, self.seed))
         contents[TICKET] = json.dumps({"format": TICKET_FORMAT, **ticket}).encode() + b"\n"
-        contents["README.md"] = TEST_COMMENT.sub(b"", self.folder.handout.read_bytes())
+        handout = TEST_COMMENT.sub(b"", self.folder.handout.read_bytes())
+        contents["README.md"] = HOW_TO_START.sub(b"", handout)
         return contents
 
     def hand_out(self, target: Path, *, solved: bool = False) -> list[str]:

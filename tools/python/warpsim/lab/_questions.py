@@ -26,7 +26,7 @@ def number(
             return Score(1)
         if abs(given - right) <= near * abs(right):
             return Score(NEAR_SHARE, "close, but not close enough")
-        if "," in bare(answer):  # it may have been meant as a decimal comma
+        if re.search(r",|^[1-9]\d{0,2}\.\d{3}\b", bare(answer)):  # 1,500 and 1.500 may mean either
             return Score(0, f"not right; it was read as {given:.12g}")
         return Score(0, "not right")
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._errors import Error
+from .._files import write_whole
 from .._program import cache_folder, executable
 from .._result import Result
 from ._cases import Case
@@ -28,6 +29,7 @@ COMPILER_VARIABLE = "WARPSIM_CUDA_COMPILER"
 PASSED_ON = ("PATH", "HOME", "LD_LIBRARY_PATH", "XDG_CACHE_HOME", "WARPSIM_PLUGIN_COMPILER")
 CPP_FILES = (".cpp", ".cc", ".h", ".hpp")
 OUTPUT = "lab-output"  # the file that a run is asked to write
+LEAST_ROOM = 16 << 20  # bytes; a compiler that failed has already removed its files
 MOST_LINES, MOST_CHARACTERS = 20, 2000  # of a message
 
 
@@ -55,8 +57,7 @@ def excerpt(text: str) -> str:
 
 def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
     for name, content in contents.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        write_whole(folder / name, content)
 
 
 def _digest(contents: Mapping[str, bytes]) -> str:
@@ -68,11 +69,14 @@ def _settled(folder: Path, contents: Mapping[str, bytes]) -> Path:
     for name, content in contents.items():
         path = folder / name
         if not path.is_file() or path.read_bytes() != content:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-                draft.write(content)
-            Path(draft.name).replace(path)
+            write_whole(path, content)
     return folder
+
+
+def _blame_a_full_disk(scratch: Path, ending: Ending) -> None:
+    """That must not cost a student marks. There may have been no room for the message either."""
+    if shutil.disk_usage(scratch).free < LEAST_ROOM or "Disk quota exceeded" in ending.errors:
+        raise Error(f"{scratch.parent}: error: the disk is full; make room, or set TMPDIR")
 
 
 # Runs repeat exactly, so those of a lab's own files serve every student whose variant has them.
@@ -176,6 +180,8 @@ class Files:
         try:
             write_files(folder, self._contents)
             ending = run_limited([str(executable()), *words], folder, environment, self._limits)
+            if ending.status != 0 and not ending.stopped:
+                _blame_a_full_disk(self._scratch, ending)
             written = (folder / OUTPUT).read_bytes() if (folder / OUTPUT).is_file() else None
         finally:
             shutil.rmtree(folder, ignore_errors=True)

@@ -1,11 +1,10 @@
 // Some of a machine's SMs, with their share of the block rate, the caches and DRAM.
 #pragma once
 
-#include <span>
-
 #include "base/config.h"
+#include "report/results.h"
 
-namespace warpsim {
+namespace warpsim::sampling {
 
 struct MachineShare {
   int sms = 1;
@@ -24,11 +23,11 @@ struct MachineShare {
 };
 
 // Of `least_sms` or up to half as many again, the number that needs the least rounding.
-MachineShare choose_share(std::span<const KeyInfo> machine, int least_sms);
+MachineShare choose_share(const Machine& machine, int least_sms);
 
 // For fetches that all SMs wait for together, of which a share would else bear the whole cost.
-void widen_dram(MachineShare& share, std::span<const KeyInfo> machine, double times);
+void widen_dram(MachineShare& share, const Machine& machine, double times);
 
-Config config_of(const MachineShare& share, std::span<const KeyInfo> machine);
+Config config_of(const MachineShare& share, const Machine& machine);
 
-}  // namespace warpsim
+}  // namespace warpsim::sampling

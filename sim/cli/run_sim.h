@@ -1,4 +1,4 @@
-// The whole of `sim` as a function, for the processes that a sweep forks.
+// The whole of `sim` as a function, for the processes that a sweep forks. It is in main.cpp.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-#include "gpu/machine_share.h"
+#include "simulator/sampling/machine_share.h"
 
 #include <fmt/core.h>
 
@@ -6,27 +6,21 @@
 #include <cmath>
 
 #include "memory/packet.h"
+#include "report/analysis/capabilities.h"
 
-namespace warpsim {
+namespace warpsim::sampling {
 namespace {
-
-double number_of(std::span<const KeyInfo> machine, std::string_view name) {
-  const Value& value = std::ranges::find(machine, name, &KeyInfo::name)->value;
-  if (const auto* truth = std::get_if<bool>(&value)) return *truth ? 1 : 0;
-  if (const auto* whole = std::get_if<std::int64_t>(&value)) return static_cast<double>(*whole);
-  return std::get<double>(value);
-}
 
 int nearest_count(double wanted) { return std::max(1, static_cast<int>(std::lround(wanted))); }
 
-MachineShare share_of(std::span<const KeyInfo> machine, int sms) {
-  MachineShare share{sms, sms / number_of(machine, "sm.count")};
-  const double slices = number_of(machine, "l2.slices") * share.part;
-  const double channels = number_of(machine, "dram.channels") * share.part;
+MachineShare share_of(const Machine& machine, int sms) {
+  MachineShare share{sms, sms / setting(machine, "sm.count")};
+  const double slices = setting(machine, "l2.slices") * share.part;
+  const double channels = setting(machine, "dram.channels") * share.part;
   // A share's SMs may all use one private partition, but still reach across to the joined ones.
-  const bool are_private = number_of(machine, "l3.enabled") != 0;
+  const bool are_private = setting(machine, "l3.enabled") != 0;
   share.partitions =
-      nearest_count(number_of(machine, "l2.partitions") * (are_private ? share.part : 1));
+      nearest_count(setting(machine, "l2.partitions") * (are_private ? share.part : 1));
   share.slices = share.partitions * nearest_count(slices / share.partitions);
   share.channels = nearest_count(channels);
   share.cache_part = share.part;
@@ -38,8 +32,8 @@ MachineShare share_of(std::span<const KeyInfo> machine, int sms) {
 
 }  // namespace
 
-MachineShare choose_share(std::span<const KeyInfo> machine, int least_sms) {
-  const int all = static_cast<int>(number_of(machine, "sm.count"));
+MachineShare choose_share(const Machine& machine, int least_sms) {
+  const int all = static_cast<int>(setting(machine, "sm.count"));
   MachineShare best = share_of(machine, std::min(least_sms, all));
   for (int sms = best.sms + 1; sms <= std::min(all, least_sms * 3 / 2); ++sms) {
     const MachineShare other = share_of(machine, sms);
@@ -48,20 +42,20 @@ MachineShare choose_share(std::span<const KeyInfo> machine, int least_sms) {
   return best;
 }
 
-void widen_dram(MachineShare& share, std::span<const KeyInfo> machine, double times) {
+void widen_dram(MachineShare& share, const Machine& machine, double times) {
   share.dram_times = std::clamp(times, 1.0, 1 / share.part);
-  const double channels = number_of(machine, "dram.channels") * share.part * share.dram_times;
+  const double channels = setting(machine, "dram.channels") * share.part * share.dram_times;
   share.channels = nearest_count(channels);
   share.dram_speed = channels / share.channels;
 }
 
-Config config_of(const MachineShare& share, std::span<const KeyInfo> machine) {
+Config config_of(const MachineShare& share, const Machine& machine) {
   Config config;
-  for (const KeyInfo& key : machine) {
+  for (const KeyInfo& key : machine.keys) {
     config.set(fmt::format("{}={}", key.name, format_value(key.asked, key.unit)));
   }
   const auto set = [&](std::string_view name, double number) {
-    const KeyInfo& key = *std::ranges::find(machine, name, &KeyInfo::name);
+    const KeyInfo& key = *std::ranges::find(machine.keys, name, &KeyInfo::name);
     number = std::clamp(number, key.range.least, key.range.most);
     const Value value = std::holds_alternative<double>(key.value)
                             ? Value{number}
@@ -69,7 +63,7 @@ Config config_of(const MachineShare& share, std::span<const KeyInfo> machine) {
     config.set(fmt::format("{}={}", name, format_value(value, key.unit)));
   };
   const auto scale = [&](std::string_view name, double times) {
-    set(name, number_of(machine, name) * times);
+    set(name, setting(machine, name) * times);
   };
   set("sm.count", share.sms);
   scale("dispatch.rate", share.part);
@@ -85,13 +79,13 @@ Config config_of(const MachineShare& share, std::span<const KeyInfo> machine) {
   scale("l3.width", share.dram_speed / share.l2_speed);
 
   const auto size = [&](const std::string& level, int parts, double times) {
-    const double one_set = number_of(machine, level + ".ways") * kLineBytes * parts;
-    set(level + ".size", std::max(one_set, number_of(machine, level + ".size") * times));
+    const double one_set = setting(machine, level + ".ways") * kLineBytes * parts;
+    set(level + ".size", std::max(one_set, setting(machine, level + ".size") * times));
   };
-  const bool has_l3 = number_of(machine, "l3.enabled") != 0;
+  const bool has_l3 = setting(machine, "l3.enabled") != 0;
   size("l2", share.slices, has_l3 ? share.part : share.cache_part);
   size("l3", share.channels, share.cache_part);
   return config;
 }
 
-}  // namespace warpsim
+}  // namespace warpsim::sampling

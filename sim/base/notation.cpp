@@ -1,0 +1,100 @@
+#include "base/notation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/log.h"
+#include "base/units.h"
+
+namespace warpsim {
+namespace {
+
+constexpr std::string_view kSizePrefixes = "kmgt";
+constexpr std::string_view kDecimalDigits = "0123456789";
+
+}  // namespace
+
+std::string in_lower_case(std::string_view text) {
+  std::string lower{text};
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string without_margins(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return std::string{text.substr(0, text.find_last_not_of(kBlanks) + 1)};
+}
+
+// The number is the longest start that reads as one.
+std::optional<WrittenQuantity> split_quantity(std::string_view text) {
+  constexpr std::size_t kLongestNumber = 64;
+  for (std::size_t length = std::min(text.size(), kLongestNumber); length > 0; --length) {
+    if (const auto number = parse_real(text.substr(0, length))) {
+      return WrittenQuantity{*number, without_margins(text.substr(length))};
+    }
+  }
+  return std::nullopt;
+}
+
+std::string advice_on_size(const WrittenQuantity& size) {
+  const std::string unit = in_lower_case(size.unit);
+  const std::size_t prefix = kSizePrefixes.find(unit[0]);
+  if (prefix == std::string_view::npos || (unit.size() > 1 && unit.substr(1) != "b")) return {};
+  return fmt::format("write '{} {}iB', or a number of bytes", size.number, "KMGT"[prefix]);
+}
+
+std::optional<std::int64_t> parse_size(std::string_view text, const Place& place) {
+  const std::optional<WrittenQuantity> size = split_quantity(text);
+  if (!size) return std::nullopt;
+  if (const std::string advice = advice_on_size(*size); !advice.empty()) {
+    throw InputError{place, fmt::format("'{}' can mean powers of 1000 or of 1024", printable(text)),
+                     advice};
+  }
+  const std::size_t prefix = kSizePrefixes.find(in_lower_case(size->unit)[0]);
+  if (prefix == std::string_view::npos || size->unit.substr(1) != "iB") return std::nullopt;
+  const double bytes = std::ldexp(size->number, 10 * static_cast<int>(prefix + 1));
+  if (bytes == std::floor(bytes) && std::abs(bytes) < 0x1p63) {
+    return static_cast<std::int64_t>(bytes);
+  }
+  throw InputError{place, fmt::format("'{}' is no 64-bit whole number of bytes", printable(text))};
+}
+
+void warn_if_ambiguous(std::string_view text, const Place& place) {
+  const std::string_view whole = text.substr(0, text.find_first_not_of(kDecimalDigits));
+  const std::string_view rest = text.substr(whole.size());
+  const double value = parse_real(whole).value_or(0);
+  if (whole.starts_with('0') && value >= 8 && !rest.starts_with('.')) {
+    warn_at(place, fmt::format("'{}' is read as {}, not as octal; drop the leading zero",
+                               printable(whole), value));
+  } else if (value >= 1 && value < 1000 &&
+             rest.substr(0, rest.find_first_not_of(kDecimalDigits, 1)) == ".000") {
+    warn_at(place, fmt::format("'{0}.000' is read as {0}; write {0}_000 for thousands", value));
+  }
+}
+
+bool are_split_number(const YamlNode& first, const YamlNode& second) {
+  const auto end = first.place.column + std::ssize(first.text);
+  return second.place.line == first.place.line && second.place.column == end + 1 &&
+         parse_real(first.text) && second.text.find_first_of(kDecimalDigits) == 0;
+}
+
+void warn_of_split_numbers(const YamlNode& list) {
+  const std::vector<YamlNode>& items = list.children;
+  const auto is_spaced = [](const YamlNode& first, const YamlNode& second) {
+    return second.place.line != first.place.line ||
+           second.place.column > first.place.column + std::ssize(first.text) + 1;
+  };
+  const auto split = std::ranges::adjacent_find(items, are_split_number);
+  if (split == items.end() || std::ranges::adjacent_find(items, is_spaced) == items.end()) return;
+  warn_at(split->place, fmt::format("'{},{}' is read as two values; {}", printable(split[0].text),
+                                    printable(split[1].text), kAdviceOnCommas));
+}
+
+void warn_at(const Place& place, const std::string& message) {
+  log_warning(place.file.empty() ? message : printable(place.text(), 400) + ": " + message);
+}
+
+}  // namespace warpsim
