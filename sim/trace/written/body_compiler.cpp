@@ -39,19 +39,6 @@ std::pair<Fragment, Fragment> count_and_counter(const TraceLine& line) {
   return {rest, {}};
 }
 
-void grow(TraceSize& size, const TraceSize& more) {
-  size.lines = std::min(size.lines + more.lines, TraceSize::kMaxLines + 1);
-  size.bytes = std::min(size.bytes + more.bytes, TraceSize::kMaxBytes + 1);
-}
-
-void check_size(const Fragment& line, TraceSize size, const TraceSize& more) {
-  grow(size, more);
-  if (size.lines <= TraceSize::kMaxLines && size.bytes <= TraceSize::kMaxBytes) return;
-  line.fail(fmt::format("the trace is over {} lines or {} once unrolled", TraceSize::kMaxLines,
-                        format_bytes(TraceSize::kMaxBytes)),
-            ".repeat runs a body many times without copying it");
-}
-
 class BodyCompiler {
  public:
   BodyCompiler(FormulaNames names, TraceSize& size, TraceProgram& program)
@@ -74,7 +61,7 @@ class BodyCompiler {
 
   void compile(const std::vector<TraceLine>& lines) {
     for (const TraceLine& line : lines) {
-      count_line(line.whole);
+      size_.add(line.whole);
       const std::string_view word = line.word.text;
       if (!word.starts_with('.')) {
         reader_.read(line.whole);
@@ -131,7 +118,7 @@ class BodyCompiler {
   void compile_unroll(const TraceLine& line) {
     const auto [count, counter] = count_and_counter(line);
     const std::int64_t copies = count.constant(names_, "the count of .unroll");
-    if (copies > 1) check_size(line.whole, size_, least_size_of(line.body, copies));
+    if (copies > 1) (size_ + least_size_of(line.body) * copies).check(line.whole);
     const std::size_t steps = program_.steps.size();
     const std::size_t instructions = program_.kernel.instructions.size();
     compile_with(counter, {.constant = 0}, line.body);  // checked even if no copy is wanted
@@ -168,30 +155,20 @@ class BodyCompiler {
     if (program_.steps[start].instruction == next_instruction()) program_.steps.resize(start);
   }
 
-  void count_line(const Fragment& line) {
-    const TraceSize own{1, line.text.size()};
-    check_size(line, size_, own);
-    grow(size_, own);
-  }
-
   // Found without compiling, so that a trace that is far too large is refused at once.
-  TraceSize least_size_of(const std::vector<TraceLine>& lines, std::int64_t copies = 1) const {
+  TraceSize least_size_of(const std::vector<TraceLine>& lines) const {
     TraceSize size;
     for (const TraceLine& line : lines) {
-      grow(size, {1, line.whole.text.size()});
-      grow(size, least_size_of(line.body, line.word.text == ".unroll" ? least_copies(line) : 1));
-      grow(size, least_size_of(line.otherwise));
+      const std::int64_t copies = line.word.text == ".unroll" ? least_copies(line) : 1;
+      size = size + TraceSize::of(line.whole) + least_size_of(line.body) * copies +
+             least_size_of(line.otherwise);
     }
-    const auto times = [&](std::size_t each, std::size_t most) {
-      const std::size_t over = most + 1;
-      return std::min(each, over) * std::min<std::size_t>(std::max<std::int64_t>(copies, 1), over);
-    };
-    return {times(size.lines, TraceSize::kMaxLines), times(size.bytes, TraceSize::kMaxBytes)};
+    return size;
   }
 
   std::int64_t least_copies(const TraceLine& unroll) const {
     try {
-      return count_and_counter(unroll).first.constant(names_, {});
+      return std::max<std::int64_t>(1, count_and_counter(unroll).first.constant(names_, {}));
     } catch (const InputError&) {
       return 1;  // it names a counter, or is wrong
     }

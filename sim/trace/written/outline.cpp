@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "trace/written/body_compiler.h"
+#include "trace/written/trace_size.h"
 
 namespace warpsim {
 namespace {
@@ -36,11 +36,9 @@ class Outliner {
 
   // Reading them all first would take half a gigabyte.
   void refuse_too_many_instructions() {
-    std::size_t count = 0;
+    TraceSize size;
     for (Fragment line = next_line(); !line.empty(); line = next_line()) {
-      if (line.text[0] == '.' || ++count <= TraceSize::kMaxLines) continue;
-      line.fail(fmt::format("the trace is over {} lines", TraceSize::kMaxLines),
-                ".repeat runs a body many times without copying it");
+      if (line.text[0] != '.') size.add(line);
     }
   }
 
