@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "exec/device_memory.h"
+#include "report/analysis/capabilities.h"
 
 namespace warpsim::driver {
 namespace {
@@ -40,17 +41,10 @@ constexpr PropertyField kPropertyFields[] = {
 };
 // clang-format on
 
-double key_value(const Machine& machine, std::string_view name) {
-  const Value& value = std::ranges::find(machine.keys, name, &KeyInfo::name)->value;
-  if (const auto* real = std::get_if<double>(&value)) return *real;
-  if (const auto* flag = std::get_if<bool>(&value)) return *flag;
-  return static_cast<double>(std::get<std::int64_t>(value));
-}
-
 }  // namespace
 
 DeviceProperties::DeviceProperties(const Machine& machine) : name_{machine.name} {
-  const auto key = [&](std::string_view name) { return std::llround(key_value(machine, name)); };
+  const auto key = [&](std::string_view name) { return std::llround(setting(machine, name)); };
   const std::int64_t threads = key("sm.max_block_threads");
   const std::int64_t shared = key("shared.size") - key("shared.reserved");
   // Programs take the peak bandwidth to be twice the memory clock times the bus.

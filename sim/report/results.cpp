@@ -1,7 +1,6 @@
 #include "report/results.h"
 
 #include <algorithm>
-
 #include <array>
 
 namespace warpsim {
@@ -18,11 +17,21 @@ bool is_failure(Status status) {
   return status == Status::wrong_result || status == Status::fault || status == Status::deadlock;
 }
 
+const KeyInfo* Machine::find_key(std::string_view key) const {
+  // A report asks for the same few keys for every launch, so where each was last is tried first.
+  thread_local std::array<std::size_t, 1024> last_places{};
+  std::size_t& place = last_places[std::hash<std::string_view>{}(key) % last_places.size()];
+  if (place >= keys.size() || keys[place].name != key) {
+    place = std::ranges::find(keys, key, &KeyInfo::name) - keys.begin();
+  }
+  return place < keys.size() ? &keys[place] : nullptr;
+}
+
 std::vector<std::string> Machine::keys_that_choose(const Plugin::Policy& policy) const {
   std::vector<std::string> chosen = policy.keys;
   std::erase_if(chosen, [&](const std::string& name) {
-    const auto key = std::ranges::find(keys, name, &KeyInfo::name);
-    return key == keys.end() || key->value != Value{policy.name};
+    const KeyInfo* key = find_key(name);
+    return key == nullptr || key->value != Value{policy.name};
   });
   return chosen;
 }

@@ -35,11 +35,12 @@ struct Machine {
   double clock_mhz = 0;
   Peaks peaks;
   std::vector<Plugin> plugins = {};
-
-  std::vector<std::string> keys_that_choose(const Plugin::Policy& policy) const;
   Costs costs = {};
   int compute_capability = 0;   // 89 for 8.9
   std::string validation = {};  // how far it has been compared with hardware, in one line
+
+  const KeyInfo* find_key(std::string_view key) const;  // null if there is none
+  std::vector<std::string> keys_that_choose(const Plugin::Policy& policy) const;
 };
 
 // What was simulated of launches whose figures are projected.

@@ -7,15 +7,8 @@
 namespace warpsim {
 
 double setting(const Machine& machine, std::string_view key) {
-  // A report asks for the same few keys for every launch, so where each was last is tried first.
-  thread_local std::array<std::size_t, 1024> last_places{};
-  std::size_t& place = last_places[std::hash<std::string_view>{}(key) % last_places.size()];
-  const std::vector<KeyInfo>& keys = machine.keys;
-  if (place >= keys.size() || keys[place].name != key) {
-    place = std::ranges::find(keys, key, &KeyInfo::name) - keys.begin();
-  }
-  if (place == keys.size()) return 0;
-  const KeyInfo* found = &keys[place];
+  const KeyInfo* found = machine.find_key(key);
+  if (found == nullptr) return 0;
   if (const auto* whole = std::get_if<std::int64_t>(&found->value)) {
     return static_cast<double>(*whole);
   }
@@ -25,8 +18,8 @@ double setting(const Machine& machine, std::string_view key) {
 }
 
 bool has_prefetcher(const Machine& machine, const std::string& cache) {
-  const auto key = std::ranges::find(machine.keys, cache + ".prefetch", &KeyInfo::name);
-  return key != machine.keys.end() && key->value != Value{std::string{"none"}};
+  const KeyInfo* key = machine.find_key(cache + ".prefetch");
+  return key != nullptr && key->value != Value{std::string{"none"}};
 }
 
 double pipe_interval(const Machine& machine, std::string_view pipe) {

@@ -55,7 +55,7 @@ Config config_of(const MachineShare& share, const Machine& machine) {
     config.set(fmt::format("{}={}", key.name, format_value(key.asked, key.unit)));
   }
   const auto set = [&](std::string_view name, double number) {
-    const KeyInfo& key = *std::ranges::find(machine.keys, name, &KeyInfo::name);
+    const KeyInfo& key = *machine.find_key(name);
     number = std::clamp(number, key.range.least, key.range.most);
     const Value value = std::holds_alternative<double>(key.value)
                             ? Value{number}
