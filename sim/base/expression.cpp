@@ -212,16 +212,17 @@ class ExpressionParser {
   void warn_of_whole_divisor(const Expression& division, std::size_t start) const {
     const Expression& dividend = division.operands[0];
     const Expression& divisor = division.operands[1];
-    const std::string written = in_lower_case(without_margins(text_.substr(start, at_ - start)));
+    const std::string_view written = text_.substr(start, at_ - start);
+    const auto has = [&](const char* any) { return written.find_first_of(any) < written.size(); };
     if (divisor.kind != Kind::integer || divisor.integer == 0 || dividend.kind == Kind::real ||
-        written.find('e') == std::string::npos || written.find('x') != std::string::npos ||
+        !has("eE") || has("xX") ||
         (dividend.kind == Kind::integer && dividend.integer % divisor.integer == 0)) {
       return;
     }
     warn_at(divisor.place,
             fmt::format("'{0}' is an integer here, so dividing an integer by it drops "
                         "the fraction; write {1}.0 to keep that, or {1} if not",
-                        printable(written), divisor.integer));
+                        printable(without_margins(written)), divisor.integer));
   }
 
   std::string_view text_;

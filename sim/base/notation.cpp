@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/log.h"
+#include "base/suffixes.h"
 #include "base/units.h"
 
 namespace warpsim {
@@ -53,9 +54,9 @@ std::optional<std::int64_t> parse_size(std::string_view text, const Place& place
     throw InputError{place, fmt::format("'{}' can mean powers of 1000 or of 1024", printable(text)),
                      advice};
   }
-  const std::size_t prefix = kSizePrefixes.find(in_lower_case(size->unit)[0]);
-  if (prefix == std::string_view::npos || size->unit.substr(1) != "iB") return std::nullopt;
-  const double bytes = std::ldexp(size->number, 10 * static_cast<int>(prefix + 1));
+  const Suffix* suffix = find_suffix(size->unit);
+  if (suffix == nullptr || suffix->unit != Unit::bytes || suffix->scale == 1) return std::nullopt;
+  const double bytes = size->number * suffix->scale;
   if (bytes == std::floor(bytes) && std::abs(bytes) < 0x1p63) {
     return static_cast<std::int64_t>(bytes);
   }

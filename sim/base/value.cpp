@@ -7,54 +7,19 @@
 #include <cmath>
 
 #include "base/notation.h"
+#include "base/suffixes.h"
 
 namespace warpsim {
 namespace {
 
-struct Suffix {
-  std::string_view text;
-  Unit unit;
-  double scale;
-};
-
-constexpr std::array<Suffix, 22> kSuffixes{{
-    {"B", Unit::bytes, 1},
-    {"bytes", Unit::bytes, 1},
-    {"KiB", Unit::bytes, 0x1p10},
-    {"MiB", Unit::bytes, 0x1p20},
-    {"GiB", Unit::bytes, 0x1p30},
-    {"TiB", Unit::bytes, 0x1p40},
-    {"ps", Unit::ns, 1e-3},
-    {"ns", Unit::ns, 1},
-    {"us", Unit::ns, 1e3},
-    {"µs", Unit::ns, 1e3},
-    {"μs", Unit::ns, 1e3},  // Greek's mu, for the micro sign
-    {"ms", Unit::ns, 1e6},
-    {"cycles", Unit::cycles, 1},
-    {"cycle", Unit::cycles, 1},
-    {"MHz", Unit::mhz, 1},
-    {"GHz", Unit::mhz, 1e3},
-    {"Gb/s", Unit::gbps, 1},
-    {"Gbps", Unit::gbps, 1},
-    {"bits", Unit::bits, 1},
-    {"bit", Unit::bits, 1},
-    {"B/cycle", Unit::bytes_per_cycle, 1},
-    {"GB/s", Unit::gigabytes_per_second, 1},
-}};
-
 bool is_duration(Unit unit) { return unit == Unit::cycles || unit == Unit::ns; }
-
-// Case matters only in telling bits from bytes.
-bool is_same_unit(std::string_view a, std::string_view b) {
-  return in_lower_case(a) == in_lower_case(b) && a.find('B') == b.find('B');
-}
 
 std::string format_number(double number, Unit unit) {
   if (unit == Unit::bytes) {
-    for (const int scale : {4, 3, 2}) {
-      const double amount = number / kSuffixes[scale].scale;
+    for (const char* size : {"GiB", "MiB", "KiB"}) {
+      const double amount = number / find_suffix(size)->scale;
       if (amount >= 1 && amount == std::floor(amount)) {
-        return fmt::format("{} {}", amount, kSuffixes[scale].text);
+        return fmt::format("{} {}", amount, size);
       }
     }
     return fmt::format("{} B", number);
@@ -102,17 +67,18 @@ class ValueReader {
   double convert(const WrittenQuantity& quantity) const {
     const auto& [amount, written] = quantity;
     if (written.empty() || written == name_of(key_.unit)) return amount;
-    std::vector<std::string> accepted;
-    for (const Suffix& suffix : kSuffixes) {
-      if (suffix.unit != key_.unit && !(is_duration(suffix.unit) && is_duration(key_.unit))) {
-        continue;
-      }
-      accepted.emplace_back(suffix.text);
-      if (!is_same_unit(suffix.text, written)) continue;
-      const double value = amount * suffix.scale;
-      if (suffix.unit == key_.unit) return value;
+    const auto fits = [&](const Suffix& suffix) {
+      return suffix.unit == key_.unit || (is_duration(suffix.unit) && is_duration(key_.unit));
+    };
+    if (const Suffix* suffix = find_suffix(written); suffix != nullptr && fits(*suffix)) {
+      const double value = amount * suffix->scale;
+      if (suffix->unit == key_.unit) return value;
       return key_.unit == Unit::ns ? value * 1e3 / core_mhz_()
                                    : std::round(value * core_mhz_() / 1e3);
+    }
+    std::vector<std::string> accepted;
+    for (const Suffix& suffix : all_suffixes()) {
+      if (fits(suffix)) accepted.emplace_back(suffix.text);
     }
     if (accepted.empty()) fail("must be a plain number");
     if (key_.unit == Unit::bytes && !advice_on_size(quantity).empty()) {

@@ -7,36 +7,17 @@
 #include <map>
 
 #include "base/notation.h"
+#include "base/suffixes.h"
 #include "base/units.h"
 #include "base/value.h"
 
 namespace warpsim::sweep {
 namespace {
 
-// One of a unit, as a config would read it.
-Amount one_of(const std::string& written) {
-  const YamlNode one{.kind = YamlNode::Kind::scalar, .text = "1 " + written};
-  const auto no_clock = []() -> double { throw InputError{{}, "cycles are not a time"}; };
-  for (const Unit unit : {Unit::bytes, Unit::ns, Unit::cycles, Unit::mhz, Unit::gbps,
-                          Unit::gigabytes_per_second, Unit::bits, Unit::bytes_per_cycle}) {
-    try {
-      const double scale = std::get<double>(parse_value(one, {written, 0.0, unit}, no_clock));
-      return {scale, std::string{name_of(unit)}, scale != 1};
-    } catch (const InputError&) {
-      continue;  // it measures something else
-    }
-  }
-  return {1, written};
-}
-
 Amount amount_in(const WrittenQuantity& quantity) {
-  if (quantity.unit.empty()) return {quantity.number};
-  static std::map<std::string, Amount> units;
-  const auto [entry, is_new] = units.try_emplace(quantity.unit);
-  if (is_new) entry->second = one_of(quantity.unit);
-  Amount amount = entry->second;
-  amount.number *= quantity.number;
-  return amount;
+  const Suffix* suffix = quantity.unit.empty() ? nullptr : find_suffix(quantity.unit);
+  if (suffix == nullptr) return {quantity.number, quantity.unit};
+  return {quantity.number * suffix->scale, std::string{name_of(suffix->unit)}, suffix->scale != 1};
 }
 
 bool is_size(const WrittenQuantity& quantity) {
