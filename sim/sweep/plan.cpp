@@ -153,6 +153,7 @@ class Planner {
       throw InputError{setting.place, fmt::format("a sweep cannot set '{}'", setting.name),
                        "the name is taken by a column of the table"};
     }
+    if (setting.is_param) warn_of_arguments(file_.inputs, setting);
     values_[setting.name].insert(setting.values.begin(), setting.values.end());
     if (gets_column && !has(plan_.swept, setting.name)) plan_.swept.push_back(setting.name);
   }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
-#include <set>
 
 #include "base/notation.h"
 #include "base/units.h"
@@ -30,10 +29,8 @@ std::string with_parameters(const Named& word,
 
 // C's atoi reads each of 4e3, 4_096 and 4 KiB as 4, and 0x1000 as 0.
 void warn_if_not_plain(const std::string& value, const Place& place) {
-  static std::set<std::string> told;  // every point would say it again
   const bool is_size = value.ends_with("iB") && split_quantity(value);
-  if (value.find_first_of("eExX_i") == std::string::npos || !(is_size || parse_integer(value)) ||
-      !told.insert(value).second) {
+  if (value.find_first_of("eExX_i") == std::string::npos || !(is_size || parse_integer(value))) {
     return;
   }
   warn_at(place, fmt::format("the program gets '{}' as it is written, and may read only its first "
@@ -81,6 +78,18 @@ InputOutline outline_program(const Input& input) {
   return outline;
 }
 
+void warn_of_arguments(const std::vector<Input>& inputs, const Setting& param) {
+  const auto names_it = [&](const Named& word) {
+    return word.text.find("${" + param.name + "}") != std::string::npos;
+  };
+  const auto passes_it = [&](const Input& input) {
+    return std::ranges::any_of(input.arguments, names_it) ||
+           std::ranges::any_of(input.flags, names_it);
+  };
+  if (std::ranges::none_of(inputs, passes_it)) return;
+  for (const std::string& value : param.values) warn_if_not_plain(value, param.place);
+}
+
 void make_program_run(const Input& input, Run& run) {
   const auto filled = [&](const Named& word) {
     return with_parameters(word, [&](const std::string& name) {
@@ -90,9 +99,7 @@ void make_program_run(const Input& input, Run& run) {
         throw InputError{word.place, fmt::format("'{}' has no value", printable(name)),
                          "give it under 'params'"};
       }
-      std::string value = given->substr(name.size() + 1);
-      warn_if_not_plain(value, word.place);
-      return value;
+      return given->substr(name.size() + 1);
     });
   };
   run.input = path_of_program(input.path.text);

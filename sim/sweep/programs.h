@@ -13,6 +13,9 @@ bool is_program_input(const Input& input);
 // Its parameters are those that its arguments and flags name. Throws InputError.
 InputOutline outline_program(const Input& input);
 
+// Warns of the parameter's values that a program would get and may misread, such as 4e3.
+void warn_of_arguments(const std::vector<Input>& inputs, const Setting& param);
+
 // Puts the run's parameters into its arguments and flags.
 void make_program_run(const Input& input, Run& run);
 
