@@ -1,6 +1,6 @@
 // A fixed number of numbered slots, taken and given back in any order. The last one given back is
 // the next one taken, so a large pool that is little used stays untouched. Items must be plain
-// bytes, which those of L1 and the load/store unit are not.
+// bytes.
 #pragma once
 
 #include "base/zero_pages.h"

@@ -117,7 +117,7 @@ const L1Cache::Waiter* L1Cache::host_prefetch_fill(const Packet& reply) const {
 }
 
 void L1Cache::host_prefetch_free_mshrs(int step, std::size_t count) const {
-  const std::span next = std::span{free_mshrs_}.last(std::min(count, free_mshrs_.size()));
+  const std::span next = mshrs_.coming(count);
   if (step == 2) return host_prefetch_line(next.data());
   for (const std::uint16_t mshr : next) host_prefetch_line(&mshrs_[mshr]);
 }

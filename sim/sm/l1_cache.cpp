@@ -21,7 +21,7 @@ L1Cache::L1Cache(const Scope& root, std::int64_t bytes, Link<Packet>& to_l2, int
 void L1Cache::set_carve_out(std::int64_t bytes) {
   if (bytes == carve_out_) return;
   carve_out_ = bytes;
-  for (Mshr& mshr : mshrs_) {
+  for (Mshr& mshr : mshrs_.all()) {
     if (mshr.asked != 0 && mshr.filling != nullptr)
       std::exchange(mshr.filling, nullptr)->pending = 0;
   }
@@ -145,7 +145,7 @@ const std::vector<L1Cache::Waiter>& L1Cache::on_reply(const Packet& reply) {
     std::erase_if(mshr.later, [](const Mshr::Entry& entry) { return entry.sectors == 0; });
   }
   mshr.asked &= ~reply.sectors;
-  if (mshr.asked == 0) free_mshrs_.push_back(reply.tag);
+  if (mshr.asked == 0) mshrs_.give_back(reply.tag);
   return served_;
 }
 
@@ -158,19 +158,13 @@ CacheLine* L1Cache::allocate(const Packet& request, Time now) {
 
 bool L1Cache::can_send(bool needs_mshr, Time now) {
   lacks_credit_ = false;
-  if (needs_mshr && free_mshrs_.empty() && std::ssize(mshrs_) == mshr_count_) return false;
+  if (needs_mshr && !mshrs_.has_room(mshr_count_)) return false;
   lacks_credit_ = !to_l2_.can_send(now);
   return !lacks_credit_;
 }
 
 std::uint16_t L1Cache::open_mshr(CacheLine* filling) {
-  if (free_mshrs_.empty()) {
-    free_mshrs_.push_back(static_cast<std::uint16_t>(mshrs_.size()));
-    mshrs_.emplace_back();
-  }
-  const std::uint16_t mshr = free_mshrs_.back();
-  free_mshrs_.pop_back();
-  if (!free_mshrs_.empty()) host_prefetch_line(&mshrs_[free_mshrs_.back()]);
+  const std::uint16_t mshr = mshrs_.take();
   mshrs_[mshr].filling = filling;
   return mshr;
 }

@@ -13,6 +13,7 @@
 #include "memory/cache_advisers.h"
 #include "memory/cache_watch.h"
 #include "memory/sectored_cache.h"
+#include "sm/growing_pool.h"
 #include "sm/tlb.h"
 
 namespace warpsim {
@@ -121,8 +122,7 @@ class L1Cache {
   bool caches_;
   Link<Packet>& to_l2_;
   Tlb tlb_{scope_.root()};
-  std::vector<Mshr> mshrs_;  // grows up to mshr_count_
-  std::vector<std::uint16_t> free_mshrs_;
+  GrowingPool<Mshr, std::uint16_t> mshrs_;  // up to mshr_count_
   std::vector<Waiter> served_;
   bool lacks_credit_ = false;
   std::unique_ptr<CacheWatch> watch_;        // null if nobody watches

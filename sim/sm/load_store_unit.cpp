@@ -187,7 +187,7 @@ bool LoadStoreUnit::serve_line(const Queued& head, Cycle now) {
   const L1Cache::Use use = bypasses                       ? L1Cache::Use::bypass
                            : access.space == Space::local ? L1Cache::Use::local
                                                           : L1Cache::Use::cached;
-  const L1Cache::Waiter waiter = head_waiter_ != kNotInFlight ? head_waiter_ : spare_waiter();
+  const L1Cache::Waiter waiter = head_waiter_ != kNotInFlight ? head_waiter_ : in_flight_.next();
   const L1Cache::Outcome outcome = l1_.access(request, use, waiter, clock_.time_of(now));
 
   if (refused_) blocked_cycles_.add(request.launch, now - refused_at_);
@@ -199,11 +199,9 @@ bool LoadStoreUnit::serve_line(const Queued& head, Cycle now) {
   }
   if (outcome == L1Cache::Outcome::waiting) {
     if (head_waiter_ == kNotInFlight) {
-      spare_waiters_.pop_back();
-      head_waiter_ = waiter;
+      head_waiter_ = in_flight_.take();
       in_flight_[waiter].access = access;
       in_flight_[waiter].requests = 2;  // this one, and the queue's hold on it
-      if (!spare_waiters_.empty()) host_prefetch_object(in_flight_[spare_waiters_.back()]);
     } else {
       ++in_flight_[waiter].requests;
     }
@@ -236,14 +234,6 @@ Packet LoadStoreUnit::request_for(const WarpAccess& access, const LineAccess& li
           .fetch_sectors = instruction.l2_fetch_sectors};
 }
 
-L1Cache::Waiter LoadStoreUnit::spare_waiter() {
-  if (spare_waiters_.empty()) {
-    spare_waiters_.push_back(static_cast<L1Cache::Waiter>(in_flight_.size()));
-    in_flight_.emplace_back();
-  }
-  return spare_waiters_.back();
-}
-
 void LoadStoreUnit::dequeue(Cycle busy_until, Cycle result_ready, Cycle now) {
   const WarpAccess access = queue_.front()->access;
   queue_.pop();
@@ -254,7 +244,7 @@ void LoadStoreUnit::dequeue(Cycle busy_until, Cycle result_ready, Cycle now) {
   if (const L1Cache::Waiter waiter = std::exchange(head_waiter_, kNotInFlight);
       waiter != kNotInFlight) {
     if (--in_flight_[waiter].requests > 0) return;
-    spare_waiters_.push_back(waiter);
+    in_flight_.give_back(waiter);
   }
   listener_.on_finished(access, result_ready, now);
 }
@@ -267,7 +257,7 @@ void LoadStoreUnit::on_reply(const Packet& reply, Cycle now) {
     Cycle& latency = in_flight_[waiter].access.unloaded_latency;
     latency = std::max(latency, unloaded);
     if (--in_flight_[waiter].requests > 0) continue;
-    spare_waiters_.push_back(waiter);
+    in_flight_.give_back(waiter);
     listener_.on_finished(in_flight_[waiter].access, now + l1_.latency(), now);
   }
   if (refused_) retry_at(now);

@@ -10,6 +10,7 @@
 #include "base/ring.h"
 #include "sm/coalescer.h"
 #include "sm/constant_cache.h"
+#include "sm/growing_pool.h"
 #include "sm/l1_cache.h"
 #include "sm/resources.h"
 #include "sm/shared_memory.h"
@@ -107,7 +108,6 @@ class LoadStoreUnit {
   void serve_lines(const Queued& head, Cycle now);
   bool serve_line(const Queued& head, Cycle now);  // false if L1 refuses it
   Packet request_for(const WarpAccess& access, const LineAccess& line) const;
-  L1Cache::Waiter spare_waiter();
   void dequeue(Cycle busy_until, Cycle result_ready, Cycle now);
 
   Scope scope_;
@@ -168,8 +168,7 @@ class LoadStoreUnit {
   Cycle refused_at_ = 0;
   Address constant_wanted_ = 0;
 
-  std::vector<InFlight> in_flight_;
-  std::vector<L1Cache::Waiter> spare_waiters_;
+  GrowingPool<InFlight, L1Cache::Waiter> in_flight_;
 };
 
 }  // namespace warpsim
