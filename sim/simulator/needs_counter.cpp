@@ -8,6 +8,7 @@
 #include "isa/warp_tap.h"
 #include "memory/footprint.h"
 #include "report/analysis/capabilities.h"
+#include "simulator/l2_leftovers.h"
 #include "sm/coalescer.h"
 #include "sm/pipes.h"
 #include "sm/scoreboard.h"
@@ -40,10 +41,7 @@ class NeedsCounter::Tally {
     kernel_ = launch.kernel;
     code_.emplace(*kernel_, 0, tensor_);
     has_one_warp_ = launch.grid.count() == 1 && launch.warps_per_block(warp_size()) == 1;
-    prefetches_ = has_prefetcher_ || setting(machine_, "l2.fetch_size") > kSectorBytes ||
-                  std::ranges::any_of(kernel_->instructions, [](const Instruction& each) {
-                    return each.l2_fetch_bytes > 0;
-                  });
+    leftovers_.start(*kernel_);
   }
 
   int warp_size() const { return machine_.warp_size; }
@@ -93,16 +91,10 @@ class NeedsCounter::Tally {
     footprint_.forget(kCountingSlot);
     result.needs_counted = true;
     result.chains = std::exchange(chains_, {});
-    // L2 helps only with inputs that earlier launches touched, or may have fetched ahead.
+    const std::uint64_t inputs = counts.of("footprint.input_sectors");
     const std::uint64_t fresh = config_.take_counts(kHistorySlot).of("footprint.input_sectors");
-    const std::uint64_t known = kSectorBytes * (counts.of("footprint.input_sectors") - fresh);
-    result.l2_bytes_at_start = has_prefetched_ ? l2_contents_ : std::min(l2_contents_, known);
-    has_prefetched_ = has_prefetched_ || prefetches_;
-    const std::uint64_t sectors =
-        counts.of("footprint.input_sectors") + counts.of("footprint.written_sectors");
-    const auto room = static_cast<std::uint64_t>(l2_bytes(machine_) + l3_bytes(machine_));
-    l2_contents_ += sectors * (prefetches_ ? kLineBytes : kSectorBytes);
-    if (has_prefetcher_ || l2_contents_ > room) l2_contents_ = room;
+    result.l2_bytes_at_start =
+        leftovers_.end(inputs + counts.of("footprint.written_sectors"), inputs - fresh);
     for (const auto& [name, count] : result.counters) counts.set(name, count);
     result.counters = counts;
   }
@@ -175,7 +167,7 @@ class NeedsCounter::Tally {
 
     // Another warp may have fetched the data, so only a warp on its own is sure to miss.
     const bool misses_l1 = has_one_warp_ && !l1_prefetches_ && inputs_so_far() > inputs_before;
-    if (misses_l1 && l2_contents_ == 0 && !prefetches_) return whole_cycles(latencies_.dram);
+    if (misses_l1 && leftovers_.is_cold()) return whole_cycles(latencies_.dram);
     const bool bypasses = instruction.order != Order::plain || instruction.skips_l1 || !has_l1_;
     return whole_cycles(misses_l1 || bypasses ? latencies_.l2 : latencies_.l1);
   }
@@ -216,16 +208,12 @@ class NeedsCounter::Tally {
   bool has_host_link_ = setting(machine_, "host.integrated") == 0;
   bool coherent_ = setting(machine_, "host.coherent") != 0;
   bool l1_prefetches_ = has_prefetcher(machine_, "l1");
-  bool has_prefetcher_ =
-      l1_prefetches_ || has_prefetcher(machine_, "l2");  // which may fetch anything
-  std::uint64_t l2_contents_ = 0;  // the most bytes that launches so far can have left there
-  bool has_prefetched_ = false;
+  L2Leftovers leftovers_{machine_};
 
   // Of the launch at hand.
   std::shared_ptr<const Kernel> kernel_;
   std::optional<DecodedKernel> code_;
   bool has_one_warp_ = false;
-  bool prefetches_ = false;  // a miss may bring more than its sectors into L2
   Traffic loads_{"global.load"};
   Traffic stores_{"global.store"};
   Traffic atomics_{"global.atomic"};
