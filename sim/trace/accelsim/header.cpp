@@ -80,7 +80,6 @@ Dim3 read_three(const Words& words) {
 Header read_header(Lines& lines) {
   constexpr int kMostLines = 1000;
   Header header;
-  std::set<std::string> missing{"kernel name", "grid dim", "block dim", "shmem", "nregs"};
   std::set<std::string> given;
   int keys = 0;
   for (std::string_view line; lines.next(line);) {
@@ -100,7 +99,6 @@ Header read_header(Lines& lines) {
     } catch (const BadLine& bad) {
       throw InputError{lines.place(), bad.what(), bad.hint};
     }
-    missing.erase(key);
     if (!given.insert(key).second) {
       warn_at(lines.place(),
               fmt::format("'-{}' is given twice, and the last one holds", printable(key)));
@@ -115,8 +113,9 @@ Header read_header(Lines& lines) {
         "this is not a kernel's trace from Accel-Sim",
         "one starts with '-kernel name = ', as ASCII text that xz may have compressed"};
   }
-  if (!missing.empty()) {
-    throw InputError{lines.place(), fmt::format("the header lacks '-{} = '", *missing.begin())};
+  for (const char* needed : {"kernel name", "grid dim", "block dim", "shmem", "nregs"}) {
+    if (given.contains(needed)) continue;
+    throw InputError{lines.place(), fmt::format("the header lacks '-{} = '", needed)};
   }
   return header;
 }
