@@ -1,13 +1,19 @@
 #include "exec/spin_watch.h"
 
+#include <bit>
+
 namespace warpsim::exec {
 
 void SpinWatch::look(const RegisterFile& registers, const SimtStack& stack, u64 polls, u64 changes,
                      u64 tick) {
-  if (copy_ == nullptr) {
-    copy_ = std::make_unique<State>(State{registers, stack, polls});
+  const auto lane = [&] { return registers.rows.digest_of_lane(std::countr_zero(stack.active())); };
+  const bool same_place = note_ != nullptr && note_->polls == polls && note_->stack == stack;
+  if (note_ == nullptr) {
+    note_ = std::make_unique<State>(State{stack, polls, lane()});
     patience_ = batches_ / 4;
-  } else if (copy_->polls == polls && copy_->stack == stack && copy_->registers == registers) {
+  } else if (same_place && !note_->registers && note_->lane == lane()) {
+    note_->registers = registers;
+  } else if (same_place && note_->registers == registers) {
     if (!cycles(changes)) proved_at_ = tick;
     repeats_ = true;
     cycles_ = changes == changes_;
@@ -22,8 +28,8 @@ void SpinWatch::look(const RegisterFile& registers, const SimtStack& stack, u64 
 }
 
 void SpinWatch::forget() {
-  if (copy_ == nullptr) return;
-  copy_.reset();
+  if (note_ == nullptr) return;
+  note_.reset();
   repeats_ = false;
   cycles_ = false;
   next_look_ = 2 * batches_;

@@ -1,8 +1,12 @@
 // Finds out whether a warp has come back to an earlier state. Now and then, ever more rarely, it
-// copies the state, and compares the next few batches with the copy (Brent's cycle search).
+// notes the state, and compares the next few batches with the note (Brent's cycle search).
+//
+// At first the note holds only a digest of one lane, since a busy warp changes that. If the digest
+// recurs, the registers are copied, and only their recurring counts as proof.
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "exec/storage.h"
 #include "isa/simt_stack.h"
@@ -19,7 +23,7 @@ class SpinWatch {
   void look(const RegisterFile& registers, const SimtStack& stack, u64 polls, u64 changes,
             u64 tick);
 
-  // The copy says nothing of the future, as the warp has read a clock or ended.
+  // The note says nothing of the future, as the warp has read a clock or ended.
   void forget();
 
   // The state has recurred, so it is worth checking whether stores change anything.
@@ -32,9 +36,10 @@ class SpinWatch {
 
  private:
   struct State {
-    RegisterFile registers;
     SimtStack stack;
     u64 polls;
+    u64 lane;
+    std::optional<RegisterFile> registers;
   };
   static constexpr u64 kFirstLook = 48;
 
@@ -42,7 +47,7 @@ class SpinWatch {
   u64 next_look_ = kFirstLook;
   bool repeats_ = false;
   bool cycles_ = false;
-  std::unique_ptr<State> copy_;
+  std::unique_ptr<State> note_;
   u64 patience_ = 0;  // batches to wait for the state to recur
   u64 seen_at_batch_ = 0;
   u64 seen_at_tick_ = 0;

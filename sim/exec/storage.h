@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/hash.h"
 #include "base/host_cache.h"
 #include "exec/op.h"
 
@@ -28,6 +29,14 @@ class Rows {
   }
   void host_prefetch() const {
     host_prefetch_bytes(groups_.data(), groups_.data() + groups_.size());
+  }
+  u64 digest_of_lane(int lane) const {
+    const auto* const words = reinterpret_cast<const u32*>(groups_.data());
+    u64 digest = 0;
+    for (std::size_t at = lane; at < bytes() / sizeof(u32); at += width_) {
+      digest = mix(digest + words[at]);
+    }
+    return digest;
   }
   void clear() { std::memset(groups_.data(), 0, bytes()); }
 
