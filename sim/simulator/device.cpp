@@ -225,7 +225,7 @@ std::optional<LaunchResult> Simulator::Device::result_of(const Job& job) const {
   result.launch_us = gpu_.launch_latency_ns() / 1e3;
   result.counters = job.timed->counts;
   result.chains = job.timed->chains;
-  if (sampler_ && result.complete) sampler_->project(*job.timed, result);
+  if (sampler_) sampler_->project(*job.timed, result);
   return result;
 }
 

@@ -271,6 +271,14 @@ def test_a_fault_in_a_block_that_would_be_skipped_is_found():
     assert "past the end of buffer 'x'" in run["message"]
 
 
+def test_a_launch_that_faults_after_blocks_were_skipped_is_marked():
+    Path("t.trace").write_text(CHAINS.format(length="n + 0 * (1 / (bid - 2001))"))
+    words = "teaching t.trace --param blocks=3000 --html page.html"
+    full, run = (results(f"{words} {more}", status=1)["total"] for more in ("", SMALL))
+    assert full["sampled"] is None and run["sampled"]["blocks"] < 2001
+    assert run["cycles"] * (1 + run["sampled"]["error"]) == pytest.approx(full["cycles"], rel=0.1)
+
+
 def test_transfers_wait_for_the_projected_end_and_copy_every_value():
     full, sampled = both("teaching saxpy_transfers --param n=262144 --param block=128")
     assert sampled["total"]["sampled"]["outputs_computed"]

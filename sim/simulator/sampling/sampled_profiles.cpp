@@ -40,7 +40,7 @@ void Sampler::project(Results& results, const std::vector<const QueuedLaunch*>& 
   for (std::size_t k = 0; k < results.launches.size(); ++k) {
     const LaunchResult& launch = results.launches[k];
     if (launch.profile >= 0) launches[launch.profile].push_back(&launch);
-    if (!launch.sampled || results.profile.series.empty()) continue;
+    if (!launch.sampled || !launch.complete || results.profile.series.empty()) continue;
     spread(results.profile.series, launch, queued[k]->counts, queued[k]->steering->drained);
   }
   for (std::size_t k = 0; k < profiles.size(); ++k) {

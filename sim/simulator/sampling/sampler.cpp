@@ -183,7 +183,17 @@ std::uint64_t Sampler::blocks_skipped() const {
   return blocks;
 }
 
+// Its figures stay those of the timed blocks alone, so they lack about the skipped ones' share.
+void Sampler::mark_unfinished(const QueuedLaunch& launch, LaunchResult& result) const {
+  const auto entry = spliced_.find(&launch);
+  if (entry == spliced_.end() || entry->second.grid->blocks_skipped() == 0) return;
+  result.sampled = entry->second.grid->timed_so_far(result.counters);
+  result.sampled->error = to_real(entry->second.grid->blocks_skipped()) /
+                          to_real(std::max<std::uint64_t>(1, launch.blocks_sent));
+}
+
 void Sampler::project(const QueuedLaunch& launch, LaunchResult& result) const {
+  if (!result.complete) return mark_unfinished(launch, result);
   if (const auto grid = projections_.find(&launch); grid != projections_.end()) {
     apply(grid->second, context_.machine, result);
   } else if (const auto like = likenesses_.find(&launch); like != likenesses_.end()) {

@@ -26,7 +26,8 @@ class Sampler {
 
   std::uint64_t blocks_skipped() const;
 
-  // Makes the result of a launch that has ended into that of the whole, if it was sampled.
+  // Makes the result of a launch that has ended into that of the whole, if it was sampled. One
+  // that has not ended is only marked.
   void project(const QueuedLaunch& launch, LaunchResult& result) const;
   // The same for the profiles and the time series, once the results have all else. `queued` has an
   // entry for each of their launches, which is null if that was not timed.
@@ -50,6 +51,7 @@ class Sampler {
   bool sample_grid(QueuedLaunch& launch, const LaunchResult& outline,
                    std::unique_ptr<Survey>& survey, bool is_read);
   Peeks peek(Survey& survey) const;
+  void mark_unfinished(const QueuedLaunch& launch, LaunchResult& result) const;
   void conclude(QueuedLaunch& launch, const LaunchResult& outline);
   void hold(QueuedLaunch& launch, const LaunchResult& outline, double cycles);
 

@@ -191,12 +191,16 @@ double SplicedGrid::conclude(Projection& projection) {
       launch_.chains.longest,
       static_cast<std::uint64_t>(static_cast<double>(launch_.chains.sum) * (1 + more_chains))};
   projection.error_cycles = error;
-  projection.sampled = {.launches = 1,
-                        .blocks = released_,
-                        .sms = context_.machine.sm_count,
-                        .warp_instructions = own.of("sm.warp_instructions"),
-                        .outputs_computed = !probed_};
+  projection.sampled = timed_so_far(own);
   return added;
+}
+
+Sampled SplicedGrid::timed_so_far(const Counts& own) const {
+  return {.launches = 1,
+          .blocks = launch_.blocks_sent,
+          .sms = context_.machine.sm_count,
+          .warp_instructions = own.of("sm.warp_instructions"),
+          .outputs_computed = !probed_};
 }
 
 }  // namespace warpsim::sampling

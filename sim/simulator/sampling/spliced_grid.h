@@ -29,6 +29,7 @@ class SplicedGrid {
   double conclude(Projection& projection);
 
   std::uint64_t blocks_skipped() const { return next_ - released_; }
+  Sampled timed_so_far(const Counts& own) const;  // without an error
 
  private:
   // The steady part of a timed stretch: all but its first wave, which the stretch before it paces.
