@@ -31,11 +31,6 @@ std::string find_machine(const std::string& name, const std::string& path, const
                    did_you_mean(name, shipped_names(Shipped::machine))};
 }
 
-void move_to(YamlNode& node, const Place& place) {
-  node.place = node.key_place = place;
-  for (YamlNode& child : node.children) move_to(child, place);
-}
-
 }  // namespace
 
 Config Config::load(const std::string& name_or_path) {
@@ -145,7 +140,7 @@ void Config::set(const std::string& assignment) {
   YamlNode node{.kind = YamlNode::Kind::scalar, .text = text};
   if (text.starts_with('[')) node = parse_yaml(text, place.file);
   node.key = name;
-  move_to(node, place);
+  node.blame(place.file);
   keep(name, node);
 }
 

@@ -175,7 +175,8 @@ class ExpressionParser {
     if (!real) throw InputError{node.place, fmt::format("'{}' is no number", printable(digits))};
     if (digits.size() > 1 && digits[0] == '0' && is_digit(digits[1])) {
       throw InputError{node.place, fmt::format("'{}' would be octal in C", printable(digits)),
-                       "drop the leading zero"};
+                       digits.size() == 3 ? "drop the leading zero, or group digits with '_'"
+                                          : "drop the leading zero"};
     }
     const auto integer = size ? size : parse_integer(digits);
     const bool has_point = !size && digits.find('.') != std::string_view::npos;

@@ -3,6 +3,11 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <mutex>
+#include <set>
+
+#include "base/used_files.h"
+
 namespace warpsim {
 namespace {
 
@@ -19,7 +24,13 @@ spdlog::logger& logger() {
 
 }  // namespace
 
-void log_warning(std::string_view message) { logger().warn(message); }
+void log_warning(std::string_view message) {
+  static std::mutex mutex;
+  static std::set<std::uint64_t> said;
+  const std::scoped_lock lock{mutex};
+  if (said.insert(hash_text(message)).second) logger().warn(message);
+}
+
 void log_info(std::string_view message) { logger().info(message); }
 void set_verbose(bool verbose) {
   logger().set_level(verbose ? spdlog::level::info : spdlog::level::warn);

@@ -15,6 +15,17 @@ namespace {
 constexpr std::string_view kSizePrefixes = "kmgt";
 constexpr std::string_view kDecimalDigits = "0123456789";
 
+bool has_leading_zero(std::string_view number) {
+  return number.starts_with('0') && number.find_first_of(kDecimalDigits, 1) == 1;
+}
+
+// As in 1,5GHz. Sizes such as 0,8KiB are a usual list.
+bool gains_a_unit(const std::string& first, const std::string& second) {
+  const std::optional<WrittenQuantity> quantity = split_quantity(second);
+  const Suffix* suffix = quantity ? find_suffix(quantity->unit) : nullptr;
+  return suffix != nullptr && (first != "0" || suffix->unit != Unit::bytes);
+}
+
 }  // namespace
 
 std::string in_lower_case(std::string_view text) {
@@ -82,16 +93,27 @@ bool are_split_number(const YamlNode& first, const YamlNode& second) {
          parse_real(first.text) && second.text.find_first_of(kDecimalDigits) == 0;
 }
 
-void warn_of_split_numbers(const YamlNode& list) {
+void check_commas(const YamlNode& list) {
   const std::vector<YamlNode>& items = list.children;
   const auto is_spaced = [](const YamlNode& first, const YamlNode& second) {
     return second.place.line != first.place.line ||
            second.place.column > first.place.column + std::ssize(first.text) + 1;
   };
-  const auto split = std::ranges::adjacent_find(items, are_split_number);
-  if (split == items.end() || std::ranges::adjacent_find(items, is_spaced) == items.end()) return;
-  warn_at(split->place, fmt::format("'{},{}' is read as two values; {}", printable(split[0].text),
-                                    printable(split[1].text), kAdviceOnCommas));
+  const bool some_are_spaced = std::ranges::adjacent_find(items, is_spaced) != items.end();
+  bool warned = false;
+  for (std::size_t k = 1; k < items.size(); ++k) {
+    const YamlNode& first = items[k - 1];
+    const YamlNode& second = items[k];
+    if (!are_split_number(first, second)) continue;
+    const auto both = [&] { return printable(first.text + "," + second.text); };
+    if (has_leading_zero(second.text) && !has_leading_zero(first.text)) {
+      throw InputError{first.place, fmt::format("the comma in '{}' parts two values", both()),
+                       kAdviceOnCommas};
+    }
+    if (warned || !(some_are_spaced || gains_a_unit(first.text, second.text))) continue;
+    warn_at(first.place, fmt::format("'{}' is read as two values; {}", both(), kAdviceOnCommas));
+    warned = true;
+  }
 }
 
 void warn_at(const Place& place, const std::string& message) {

@@ -36,8 +36,9 @@ void warn_if_ambiguous(std::string_view text, const Place& place);
 
 // Whether two scalars were written like one number with a comma, such as 2,5 or 1,024.
 bool are_split_number(const YamlNode& first, const YamlNode& second);
-// Says how [0,5, 1,5] or [1,000, 10,000] is read, where only some commas have a blank after them.
-void warn_of_split_numbers(const YamlNode& list);
+// Refuses [1,000], and says how [0,5, 1,5] or [1,5GHz] is read, where a comma may be a number's
+// own.
+void check_commas(const YamlNode& list);
 
 void warn_at(const Place& place, const std::string& message);
 

@@ -126,7 +126,7 @@ Value parse_value(const YamlNode& node, const KeyInfo& key,
   if (std::holds_alternative<std::int64_t>(key.value)) {
     return static_cast<std::int64_t>(reader.number(true));
   }
-  warn_of_split_numbers(node);
+  check_commas(node);
   std::vector<std::int64_t> list;
   for (const YamlNode& item :
        node.kind == YamlNode::Kind::list ? node.children : std::vector{node}) {

@@ -53,4 +53,10 @@ void YamlNode::allow_only(const std::vector<std::string>& keys) const {
   }
 }
 
+// The columns stay, for check_commas(). A place without a line does not show them.
+void YamlNode::blame(const std::string& flag) {
+  place = key_place = {flag, 0, place.column};
+  for (YamlNode& child : children) child.blame(flag);
+}
+
 }  // namespace warpsim

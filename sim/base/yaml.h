@@ -27,6 +27,9 @@ struct YamlNode {
   const YamlNode* find(std::string_view name) const;  // null if the map lacks it
   const YamlNode& at(std::string_view name) const;    // throws if the map lacks it
   void allow_only(const std::vector<std::string>& keys) const;
+
+  // For a value from the command line: messages name `flag` as the place of all its parts.
+  void blame(const std::string& flag);
 };
 
 // Anchors and `<<` merges are expanded. A key given twice is an error.

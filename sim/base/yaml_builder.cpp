@@ -38,9 +38,24 @@ void YamlBuilder::OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) {
   close({.place = place_of(mark)}, anchor);
 }
 
-void YamlBuilder::OnScalar(const YAML::Mark& mark, const std::string& /*tag*/,
-                           YAML::anchor_t anchor, const std::string& text) {
+void YamlBuilder::OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                           const std::string& text) {
+  if (tag != "?") refuse_tag(mark, tag);
   close({.kind = YamlNode::Kind::scalar, .place = arrive_at(mark), .text = text}, anchor);
+}
+
+// Dropping the start of `!(a < b)` would turn it round. YAML's own types, such as !!str, may stand.
+void YamlBuilder::refuse_tag(const YAML::Mark& mark, const std::string& tag) const {
+  for (const char* type : {"str", "int", "float", "bool", "null"}) {
+    if (tag == std::string{"tag:yaml.org,2002:"} + type) return;
+  }
+  // yaml-cpp gives a quoted value the tag "!" too.
+  const std::size_t after_anchor =
+      text_.substr(mark.pos).starts_with('&') ? text_.find_first_of(" \t\n", mark.pos) : mark.pos;
+  const std::size_t start = text_.find_first_not_of(" \t\n", after_anchor);
+  if (tag == "!" && start < text_.size() && text_[start] != '!') return;
+  throw InputError{place_of(mark), "YAML takes a '!' at the start of a value for a tag",
+                   "put the value in quotes"};
 }
 
 void YamlBuilder::OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/yaml.h"
@@ -17,8 +18,8 @@ namespace warpsim {
 // would multiply the memory that a file can take before it is refused.
 class YamlBuilder final : public YAML::EventHandler {
  public:
-  // The parser's first line has `lead` characters more than the file's.
-  explicit YamlBuilder(int lead) : lead_{lead} {}
+  // `text` is what the parser reads. Its first line has `lead` characters more than the file's.
+  YamlBuilder(std::string_view text, int lead) : text_{text}, lead_{lead} {}
 
   YamlNode& root() { return root_; }
   Place place_of(const YAML::Mark& mark) const;
@@ -55,6 +56,7 @@ class YamlBuilder final : public YAML::EventHandler {
   };
 
   Place arrive_at(const YAML::Mark& mark);
+  void refuse_tag(const YAML::Mark& mark, const std::string& tag) const;
   void charge(std::size_t weight, const Place& place);
   void open(YamlNode::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor,
             YAML::EmitterStyle::value style);
@@ -63,6 +65,7 @@ class YamlBuilder final : public YAML::EventHandler {
   static void add_to_map(Open& map, YamlNode node);
   static void merge(Open& map, const YamlNode& key, const YamlNode& sources);
 
+  std::string_view text_;
   int lead_;
   YamlNode root_{.place = {{}, 1, 1}};
   int document_start_ = -1;

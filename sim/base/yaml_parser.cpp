@@ -96,7 +96,7 @@ YamlNode parse_without_file(const std::string& text) {
   turn_idle_tabs_to_spaces(steered);
   if (text.ends_with(' ') || text.ends_with('\t')) steered += '\n';
   if (steered.ends_with('\n')) steered += '#';
-  YamlBuilder builder{static_cast<int>(lead.size())};
+  YamlBuilder builder{steered, static_cast<int>(lead.size())};
   RationedText rationed{steered, builder};
   try {
     std::istream input{&rationed};

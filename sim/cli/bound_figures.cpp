@@ -102,7 +102,8 @@ bool BoundFigures::given() {
 MatrixProduct BoundFigures::product(const Machine* machine, double element_bytes) const {
   std::vector<double> sides;
   for (std::size_t start = 0; start <= matmul_.size();) {
-    const std::size_t end = std::min(matmul_.find('x', start), matmul_.size());
+    const std::size_t digits = start + (matmul_.compare(start, 2, "0x") == 0 ? 2 : 0);
+    const std::size_t end = std::min(matmul_.find('x', digits), matmul_.size());
     sides.push_back(
         static_cast<double>(parse_count("--matmul", matmul_.substr(start, end - start), 1)));
     start = end + 1;

@@ -29,21 +29,20 @@ void append_item(YamlNode& map, const std::string& key, const YamlNode& item) {
   put_entry(map, key, std::move(list));
 }
 
-void place_at(YamlNode& node, const Place& place) {
-  node.place = node.key_place = place;
-  for (YamlNode& child : node.children) place_at(child, place);
-}
-
 // At commas, but not those of min(a, b).
 YamlNode comma_list(const std::string& text, const Place& place) {
   YamlNode list{YamlKind::list, place, {}, {{YamlKind::scalar, place}}};
   int depth = 0;
+  int column = 0;
   for (const char c : text) {
+    ++column;
     depth += c == '(' ? 1 : c == ')' ? -1 : 0;
     if (c == ',' && depth == 0) {
       list.children.push_back({YamlKind::scalar, place});
     } else if (c != ' ' || !list.children.back().text.empty()) {
-      list.children.back().text += c;
+      YamlNode& item = list.children.back();
+      if (item.text.empty()) item.place.column = column;
+      item.text += c;
     }
   }
   return list;
@@ -52,7 +51,7 @@ YamlNode comma_list(const std::string& text, const Place& place) {
 YamlNode values_in(const std::string& text, const Place& place) {
   if (text.starts_with('[') || text.starts_with('{')) {
     YamlNode node = parse_yaml(text, place.file);
-    place_at(node, place);
+    node.blame(place.file);
     return node;
   }
   YamlNode list = comma_list(text, place);

@@ -60,6 +60,17 @@ std::string on_one_line(const std::string& message) {
   return printable(joined, kLongestError);
 }
 
+std::vector<std::string> warnings_in(const std::string& log) {
+  constexpr std::string_view kMark = "warning: ";
+  std::vector<std::string> warnings;
+  std::istringstream lines{log};
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(kMark))
+      warnings.push_back(printable(line.substr(kMark.size()), kLongestError));
+  }
+  return warnings;
+}
+
 // Null if there is none. Only members of the top level start a line after two spaces, so one can be
 // found without parsing the machine and every launch, which would take longer than a small point.
 Json member_of(std::string_view text, std::string_view name) {
@@ -165,6 +176,7 @@ std::optional<Record> parse_record(const std::string& text, WithRow with_row) {
                   .timeout_seconds = point.value("timeout_seconds", 0.0)};
     if (with_row == WithRow::no) return record;
     record.error = on_one_line(member_of(text, "message").get<std::string>());
+    record.warnings = warnings_in(point.value("log", ""));
     record.cells =
         cells_of(member_of(text, "total"), member_of(text, "program"), member_of(text, "checks"));
     return record;

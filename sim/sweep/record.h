@@ -27,6 +27,7 @@ struct Record {
   double timeout_seconds = 0;
 
   std::string error;
+  std::vector<std::string> warnings;
   std::vector<Cell> cells;
 };
 
@@ -39,7 +40,8 @@ std::vector<std::string> words_to_run(const Run& run, const std::string& file = 
 std::string why_it_failed(const Outcome& outcome);
 std::string record_text(const Run& run, const Outcome& outcome, double timeout_seconds);
 
-// Empty if `text` is cut short or damaged. Without the row, it has no `error` or `cells`.
+// Empty if `text` is cut short or damaged. Without the row, it has no `error`, `warnings` or
+// `cells`.
 enum class WithRow : bool { no, yes };
 std::optional<Record> parse_record(const std::string& text, WithRow with_row = WithRow::yes);
 std::optional<Record> read_record(const std::string& path, WithRow with_row);  // or is missing

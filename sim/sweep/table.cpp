@@ -113,10 +113,12 @@ std::string csv_of(const SweepTable& table, const std::vector<std::string>& figu
 Table gather_table(const Plan& plan, const Folder& folder) {
   SweepTable table{plan.title, baseline_text(plan), plan.swept, {}, {}, plan.plots};
   Columns columns;
+  std::set<std::string> warnings;
   std::vector<std::vector<std::string>> cells;  // of each row, by the number of the column
   for (const Point& point : plan.points) {
     const Record record = read_record(folder.path(point.file), WithRow::yes)
                               .value_or(Record{.status = "pending", .error = "it has not run"});
+    warnings.insert(record.warnings.begin(), record.warnings.end());
     SweepRow& row = table.rows.emplace_back();
     row = {point.config, point.input, point.variant, point.values, record.status, record.error};
     const std::vector<std::size_t> ids = columns.add(record.cells);
@@ -146,7 +148,7 @@ Table gather_table(const Plan& plan, const Folder& folder) {
   }
   add_speedups(plan, table);
   std::string csv = csv_of(table, figures);
-  return {std::move(table), std::move(csv)};
+  return {std::move(table), std::move(csv), std::move(warnings)};
 }
 
 bool has_failed(const SweepRow& row) { return row.status != "ok" && row.status != "truncated"; }

@@ -79,6 +79,9 @@ std::vector<std::string> read_range(const YamlNode& node) {
     throw InputError{node.place, "this range does not rise from its start to its end",
                      "a step is above 0; 'times' is a number above 1, and needs a start above 0"};
   }
+  if (std::max(-from, to) >= 1e15) {
+    throw InputError{node.place, "the numbers of a range have at most 15 digits", "list them"};
+  }
 
   std::vector<std::string> values;
   const double slack = times != nullptr ? to * 1e-12 : increase * 1e-9;  // for steps such as 0.1
@@ -99,12 +102,12 @@ std::vector<std::string> read_range(const YamlNode& node) {
 std::string read_value(const YamlNode& node) {
   if (node.kind != YamlNode::Kind::list) {
     const std::string& word = read_word(node);
-    warn_if_ambiguous(word, node.place);
     const std::size_t comma = word.find(',');
     if (comma == std::string::npos || !amount_of(word.substr(0, comma))) return word;
     throw InputError{node.place, fmt::format("'{}' is not one value", printable(word)),
                      fmt::format("write a list as [{}]", printable(word))};
   }
+  check_commas(node);
   std::vector<std::string> items(node.children.size());
   std::ranges::transform(node.children, items.begin(), read_word);
   return fmt::format("[{}]", fmt::join(items, ", "));
@@ -124,7 +127,7 @@ bool is_range(const YamlNode& node) {
 
 std::vector<std::string> read_values(const YamlNode& node) {
   if (node.kind == YamlNode::Kind::map) return read_range(node);
-  warn_of_split_numbers(node);
+  check_commas(node);
   std::vector<std::string> values;
   for (const YamlNode& item : one_or_more(node)) {
     for (std::string& value : is_range(item) ? read_range(item) : std::vector{read_value(item)}) {

@@ -89,6 +89,13 @@ def test_bad_figures_are_refused(words, message):
     assert message in sim(f"bound {words}", 2).stderr
 
 
+def test_a_products_sizes_may_be_hexadecimal():
+    assert (
+        sim("bound teaching --matmul 0x10x0x20x8").stdout
+        == sim("bound teaching --matmul 16x32x8").stdout
+    )
+
+
 def test_the_datasheet_has_the_published_peaks():
     text = sim("bound rtx4090").stdout
     for figure in ["82.6 TFLOP/s", "41.3 T/s", "1.01 TB/s", "72 MiB", "165 TFLOP/s"]:

@@ -108,15 +108,18 @@ class Lines::Xz {
 
 Lines::Lines(const TraceFile& file, std::function<bool()> go_on)
     : file_{file}, go_on_{std::move(go_on)} {
-  std::string start(kXzMagic.size(), ' ');
-  file.read(0, start.data(), start.size());
-  if (starts_as_utf16(start)) {  // from a Windows shell, and rare enough to be read whole
+  std::string start(kPieceBytes / 16, ' ');
+  start.resize(file.read(0, start.data(), start.size()));
+  const bool is_xz = start.starts_with(kXzMagic);
+  const bool has_lone_returns =
+      !is_xz && start.find('\r') < start.size() - 1 && start.find('\n') == start.npos;
+  if (starts_as_utf16(start) || has_lone_returns) {  // rare enough to be read whole
     unread_ = buffer_ = read_text(file.path());
     taken_ = buffer_.size();
     ended_ = true;
     return;
   }
-  if (start == kXzMagic) xz_ = std::make_unique<Xz>(file);
+  if (is_xz) xz_ = std::make_unique<Xz>(file);
   refill();
   if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
 }
