@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <set>
 #include <vector>
 
+#include "base/error.h"
 #include "base/hash.h"
 
 namespace warpsim {
@@ -25,6 +27,18 @@ struct FileWatch {
 FileWatch& file_watch() {
   static FileWatch watch;
   return watch;
+}
+
+std::vector<std::filesystem::path>& outputs() {
+  static std::vector<std::filesystem::path> paths;
+  return paths;
+}
+
+void refuse_if_output(const std::string& path) {
+  for (const std::filesystem::path& output : outputs()) {
+    if (std::error_code ignored; !std::filesystem::equivalent(path, output, ignored)) continue;
+    throw InputError{{path}, "this is both an input and an output", "write to another file"};
+  }
 }
 
 bool is_news(const std::string& path) {
@@ -69,11 +83,19 @@ std::string digest_of_file(const std::string& path) {
 void watch_used_files(FileWatcher watcher) { file_watch() = {std::move(watcher)}; }
 
 void note_used_file(const std::string& path, std::string_view bytes) {
+  refuse_if_output(path);
   if (is_news(path)) file_watch().watcher(path, digest_of(bytes));
 }
 
 void note_used_file(const std::string& path) {
+  refuse_if_output(path);
   if (is_news(path)) file_watch().watcher(path, digest_of_file(path));
+}
+
+void refuse_to_read(const std::string& output) {
+  std::error_code ignored;
+  if (output == "-" || !std::filesystem::is_regular_file(output, ignored)) return;
+  outputs().push_back(std::filesystem::absolute(output));
 }
 
 void ignore_files_under(const std::string& folder) {

@@ -22,6 +22,9 @@ void watch_used_files(FileWatcher watcher);
 void note_used_file(const std::string& path, std::string_view bytes);
 void note_used_file(const std::string& path);
 
+// `output` is about to be replaced, so from now on note_used_file() throws InputError for it.
+void refuse_to_read(const std::string& output);
+
 // For caches and temporary folders, whose files derive from others.
 void ignore_files_under(const std::string& folder);
 

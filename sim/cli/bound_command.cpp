@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "base/files.h"
+#include "base/used_files.h"
 #include "cli/bound_figures.h"
+#include "cli/clashes.h"
 #include "cli/console.h"
 #include "cli/progress_bar.h"
 #include "cli/simulation.h"
@@ -33,6 +35,7 @@ class BoundCommand final : public Command {
     refuse_mixtures();
     if (!json_path_.empty()) {
       refuse_clashes({json_path_}, machine_.files_with(input_.request.input));
+      refuse_to_read(json_path_);
       json_.emplace(json_path_);
     }
     if (!input_.request.input.empty()) return bound_input();

@@ -1,6 +1,7 @@
 // sim compare A.json B.json
 #include <unistd.h>
 
+#include "cli/clashes.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/simulation.h"

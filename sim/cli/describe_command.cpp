@@ -1,6 +1,7 @@
 // sim describe [CONFIG]
 #include <unistd.h>
 
+#include "base/used_files.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/help.h"
@@ -42,6 +43,7 @@ class DescribeCommand final : public Command {
       return ExitStatus::success;
     }
     if (machine_.config.empty()) machine_.config = "teaching";  // where every config starts
+    refuse_to_read(json_);
     const Simulator simulator{machine_.load()};
     if (yaml_) {
       print(describe_as_yaml(simulator.machine()));

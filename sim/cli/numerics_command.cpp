@@ -1,6 +1,7 @@
 // sim numerics ACTION FORMAT VALUE...
 #include <fmt/core.h>
 
+#include "base/used_files.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/numerics_answer.h"
@@ -17,8 +18,8 @@ class NumericsCommand final : public Command {
         {"FORMAT", "", "Such as f16, e4m3, mxfp4, s8 or q4.4; `sim numerics show` lists them",
          &r.format_name},
         {"VALUE", "",
-         "Numbers, where 0.5@100 is a hundred of them, or one .npy file; for decode, codes such as "
-         "0x3e",
+         "Numbers, parted by blanks or commas, where 0.5@100 is a hundred of them, or one .npy "
+         "file; for decode, codes such as 0x3e",
          &r.values},
         {"--json", "FILE", "Write JSON instead; - is standard output", &r.json}};
     for (ActionOption& option : action_options()) {
@@ -34,6 +35,7 @@ class NumericsCommand final : public Command {
     const std::size_t action =
         index_of_choice("ACTION", request_.action, {"show", "encode", "decode", "quantize", "sum"});
     refuse_options_of_other_actions();
+    refuse_to_read(request_.json);
     const Json answer = kAnswers[action](request_);
     if (request_.json.empty()) {
       print(answer_as_text(answer));

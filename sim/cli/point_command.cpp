@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "base/files.h"
+#include "cli/clashes.h"
 #include "cli/command.h"
 #include "cli/run_sim.h"
 #include "cli/signals.h"
@@ -52,11 +53,13 @@ class PointCommand final : public Command {
     enter_folder(folder_);
     if (output_ != "-" && is_done(timeout)) return ExitStatus::success;
 
+    refuse_clashes({output_}, {run_.config, run_.input});
     OutputFile file{output_};
     defer_interrupt();
     const auto outcome = sweep::Children{run_sim, timeout}.run(
         sweep::words_to_run(run_, output_ != "-" ? output_ : ""), interrupted);
     if (!outcome) return ExitStatus::interrupted;
+    for (const auto& [read, digest] : outcome->files) refuse_clashes({output_}, {read});
     file.write(sweep::record_text(run_, *outcome, timeout));
     file.commit();
     return ExitStatus::success;

@@ -6,12 +6,13 @@
 
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 #include <fstream>
 #include <optional>
 
 #include "base/files.h"
 #include "base/log.h"
+#include "base/used_files.h"
+#include "cli/clashes.h"
 #include "cli/console.h"
 #include "cli/progress_bar.h"
 #include "cli/sampling_hint.h"
@@ -21,15 +22,6 @@
 
 namespace warpsim {
 namespace {
-
-// The file that `path` names, or would name once written. Empty for a device such as /dev/null.
-std::string identity_of(const std::string& path) {
-  namespace fs = std::filesystem;
-  if (path == "-") return path;
-  std::error_code ignored;
-  if (fs::is_character_file(path, ignored)) return {};
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored).string();
-}
 
 // Linux's getrusage also counts the process that started this one, so it is only the fallback.
 std::uint64_t peak_rss_bytes() {
@@ -85,25 +77,6 @@ class ResultFile {
 };
 
 }  // namespace
-
-void refuse_clashes(const std::vector<std::string>& outputs,
-                    const std::vector<std::string>& inputs) {
-  std::vector<std::string> taken;
-  for (const std::string& path : outputs) {
-    const std::string identity = identity_of(path);
-    if (identity.empty()) continue;
-    if (std::find(taken.begin(), taken.end(), identity) != taken.end()) {
-      throw usage_error(fmt::format("two outputs go to '{}'", printable(path)),
-                        "give each a file of its own");
-    }
-    taken.push_back(identity);
-    for (const std::string& input : inputs) {
-      if (identity_of(input) != identity || access(input.c_str(), F_OK) != 0) continue;
-      throw usage_error(fmt::format("'{}' is both an input and an output", printable(path)),
-                        "write to another file");
-    }
-  }
-}
 
 std::vector<Argument> Simulation::arguments(const std::vector<Argument>& own) {
   std::vector<Argument> all{
@@ -165,6 +138,10 @@ ExitStatus Simulation::run(RunOptions options) const {
   if (!host_threads_.empty()) options.host_threads = parse_host_threads(host_threads_);
   const std::vector<std::string> outputs = output_paths(options);
   refuse_clashes(outputs, machine_.files_with(input_.request.input));
+  // Not so for dumps: one may replace the file that its buffer was read from.
+  for (const std::string& path : {json_, csv_, html_, watch_.timeline, options.recording}) {
+    refuse_to_read(path);
+  }
   ResultFile json{json_, watch_.lines ? write_json_with_profiles : write_json};
   ResultFile csv{csv_, write_csv};
   ResultFile html{html_, write_html};

@@ -11,10 +11,6 @@
 
 namespace warpsim {
 
-// Refuses two outputs to one file, and an output that would overwrite an input.
-void refuse_clashes(const std::vector<std::string>& outputs,
-                    const std::vector<std::string>& inputs);
-
 class Simulation {
  public:
   explicit Simulation(InputArguments::Takes takes = InputArguments::Takes::any) : input_{takes} {}

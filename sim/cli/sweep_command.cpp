@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/log.h"
 #include "base/units.h"
+#include "base/used_files.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/progress_bar.h"
@@ -70,6 +71,16 @@ std::size_t run_points(const Points& points, const Folder& folder, std::size_t j
   }
 }
 
+void pass_on(const std::set<std::string>& warnings) {
+  constexpr std::size_t kMostShown = 8;
+  std::size_t shown = 0;
+  for (const std::string& warning : warnings) {
+    if (shown++ < kMostShown) log_warning(warning);
+  }
+  if (shown <= kMostShown) return;
+  log_warning(fmt::format("and {} more, under point.log in the points' files", shown - kMostShown));
+}
+
 class SweepCommand final : public Command {
  public:
   std::vector<Argument> arguments() override {
@@ -107,6 +118,7 @@ class SweepCommand final : public Command {
     if (merge_ && sweep_.empty()) return report(folder.load(), folder, "");
 
     // These paths start from here, and the sweep's from its file.
+    refuse_to_read(handover);
     std::optional<OutputFile> commands;
     if (!handover.empty())
       commands.emplace(handover == "-" ? handover : std::filesystem::absolute(handover).string());
@@ -143,7 +155,7 @@ class SweepCommand final : public Command {
     std::ranges::copy_if(plan.points, std::back_inserter(own.points), [&](const sweep::Point&) {
       return row++ % shard.count == shard.number - 1;
     });
-    return conclude(sweep::gather_table(own, folder).numbers, effort);
+    return conclude(sweep::gather_table(own, folder), effort);
   }
 
  private:
@@ -164,12 +176,13 @@ class SweepCommand final : public Command {
     for (const std::string& warning : page.warnings) log_warning(warning);
     print(sweep::short_table(table.numbers));
     const std::filesystem::path shown{printable(output_, 200)};
-    return conclude(table.numbers,
-                    fmt::format("{}\n{}  {}", effort, (shown / "results.csv").string(),
-                                (shown / "index.html").string()));
+    return conclude(table, fmt::format("{}\n{}  {}", effort, (shown / "results.csv").string(),
+                                       (shown / "index.html").string()));
   }
 
-  static ExitStatus conclude(const SweepTable& table, const std::string& more) {
+  static ExitStatus conclude(const sweep::Table& gathered, const std::string& more) {
+    const SweepTable& table = gathered.numbers;
+    pass_on(gathered.warnings);
     print(fmt::format("{}{}{}{}\n", counted(table.rows.size(), "point"),
                       table.rows.empty() ? "" : ": ", sweep::count_by_status(table), more));
     if (interrupted()) return ExitStatus::interrupted;

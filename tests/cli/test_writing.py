@@ -171,3 +171,35 @@ def test_a_temporary_folder_that_cannot_be_made_names_tmpdir(monkeypatch):
     monkeypatch.setenv("TMPDIR", "/proc")
     error = sim("exec teaching --work-folder - -- true", 2).stderr
     assert error.startswith("/proc: error: cannot make a temporary folder") and "TMPDIR" in error
+
+
+@pytest.mark.parametrize(
+    ("words", "file"),
+    [
+        ("teaching count.yaml --json", "count.ptx"),
+        ("m.yaml fma.trace --csv", "base.yaml"),
+        ("record teaching count.yaml -o", "link.wtrace"),
+        ("bound teaching count.yaml --json", "count.ptx"),
+        ("describe m.yaml --json", "base.yaml"),
+        ("point teaching fma.trace -o", "fma.trace"),
+        ("point teaching count.yaml -o", "count.ptx"),
+        ("sweep s.yaml -o out --slurm", "s.yaml"),
+        ("sweep s.yaml -o out --parallel", "base.yaml"),
+    ],
+)
+def test_no_output_replaces_a_file_that_the_command_reads(words, file):
+    Path("base.yaml").write_text("sm.count: 2")
+    Path("m.yaml").write_text("base: base.yaml")
+    Path("s.yaml").write_text("config: m.yaml\ninputs: fma.trace")
+    Path("link.wtrace").symlink_to("count.ptx")
+    before = Path(file).read_bytes()
+    assert "both an input and an output" in sim(f"{words} {file}", 2).stderr
+    assert Path(file).read_bytes() == before
+
+
+def test_a_dump_may_replace_the_file_that_its_buffer_came_from():
+    Path("out.bin").write_bytes(bytes(16))
+    text = INPUTS["count.yaml"].replace("count: 4", "init: {file: out.bin}")
+    Path("w.yaml").write_text(text)
+    sim("teaching w.yaml --dump out=out.bin")
+    assert Path("out.bin").read_bytes()[::4] == bytes([0, 1, 2, 3])
