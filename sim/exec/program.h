@@ -81,6 +81,10 @@ class Program {
                      std::uint32_t dynamic_shared_bytes, std::span<const std::byte> parameters,
                      const Place& place, Address grid_barrier = 0);
 
+  // The same without its blocks, to ask whether it fits a machine. It counts as no launch.
+  Launch outline_launch(const KernelSignature& kernel, Dim3 grid, Dim3 block,
+                        std::uint32_t dynamic_shared_bytes, const Place& place);
+
  private:
   struct Loaded;
   std::shared_ptr<Loaded> loaded_;

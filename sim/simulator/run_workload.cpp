@@ -78,6 +78,12 @@ Results run_workload(Simulator& simulator, const std::string& path,
   const Ptx ptx = workload.ptx();
   Program& program = simulator.load(ptx.text, ptx.file);
   workload.check_room(simulator.free_bytes());
+  workload.check_formulas();
+  for (const PlannedLaunch& plan : workload.launches_ahead(program)) {
+    if (plan.repeat == 0) continue;
+    simulator.occupancy(  // throws if it does not fit
+        program.outline_launch(*plan.kernel, plan.grid, plan.block, plan.shared_bytes, plan.place));
+  }
   workload.make_buffers([&](Buffer& buffer, std::uint64_t bytes, const Place& place) {
     buffer.address = simulator.allocate(buffer.name, bytes, place, buffer.residence);
     if (bytes > 0) buffer.bytes = simulator.view(buffer.address, bytes);

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/notation.h"
 #include "base/zero_pages.h"
 #include "workload/buffer_file.h"
 #include "workload/formula.h"
@@ -39,6 +40,7 @@ void fill_with_value(const Buffer& buffer, const YamlNode& value, const Names& n
 }
 
 void fill_with_list(const Buffer& buffer, const YamlNode& values, const Names& names) {
+  check_commas(values);
   if (std::ssize(values.list()) != buffer.count()) {
     throw InputError{values.place, fmt::format("'{}' has {} elements, but the list has {}",
                                                buffer.name, buffer.count(), values.list().size())};
@@ -238,6 +240,14 @@ void check_contents(const YamlNode& contents, std::vector<std::string> other_key
   needs("let", kind == "formula" || kind == "prefix_sum", "'formula' or 'prefix_sum'");
   needs("at", kind == "formula" && contents.find("over") != nullptr, "'formula' and 'over'");
   needs("over", contents.find("at") != nullptr, "'formula' and 'at'");
+}
+
+void parse_formulas(const YamlNode& contents) {
+  for (const YamlNode& part : contents.children) {
+    if (part.key == "formula" || part.key == "prefix_sum" || part.key == "at") parse_scalar(part);
+    if (part.key != "let") continue;
+    for (const YamlNode& definition : part.map()) parse_scalar(definition);
+  }
 }
 
 std::optional<std::int64_t> count_contents(const YamlNode& contents, const ElementType& type,

@@ -12,6 +12,7 @@ namespace warpsim {
 
 // Refuses a description with unknown keys, or with keys that do not go together.
 void check_contents(const YamlNode& contents, std::vector<std::string> other_keys = {});
+void parse_formulas(const YamlNode& contents);  // only to find their mistakes early
 
 // How many elements a list of values or a file gives. Empty for the other kinds.
 std::optional<std::int64_t> count_contents(const YamlNode& contents, const ElementType& type,

@@ -3,35 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "base/files.h"
 #include "base/host_memory.h"
 #include "base/notation.h"
 #include "workload/arguments.h"
+#include "workload/contents.h"
 #include "workload/declaration.h"
 
 namespace warpsim {
 namespace {
 
-constexpr std::int64_t kMostLaunches = 100'000;
 constexpr std::size_t kMostNames = 10'000;  // in one section
-constexpr std::int64_t kLargestInt = 0x7fffffff;
-
-Dim3 read_shape(const YamlNode& node, const Names& names) {
-  const bool several = node.kind == YamlNode::Kind::list;
-  const auto sides = several ? std::span{node.children} : std::span{&node, 1};
-  if (sides.empty() || sides.size() > 3) {
-    throw InputError{node.place, fmt::format("'{}' has {} dimensions", node.key, sides.size()),
-                     "write one value, [x, y] or [x, y, z]"};
-  }
-  std::array<std::uint32_t, 3> sizes{1, 1, 1};
-  for (std::size_t k = 0; k < sides.size(); ++k) {
-    const std::string what = several ? fmt::format("{} {}", node.key, "xyz"[k]) : node.key;
-    sizes[k] = static_cast<std::uint32_t>(names.integer(sides[k], what, 1, kLargestInt));
-  }
-  return {sizes[0], sizes[1], sizes[2]};
-}
 
 // A value that names a parameter is an expression. Any other is text, such as a type.
 std::string define_value(const YamlNode& node, const Names& names) {
@@ -43,32 +28,6 @@ std::string define_value(const YamlNode& node, const Names& names) {
   const Number number = names.number(node);
   const std::string text = number.text();
   return number.real && text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
-}
-
-// Spelt so that "gemm<16,4>" and "gemm<16u, 4ul>" are equal.
-std::string plain_spelling(std::string_view name) {
-  std::string plain;
-  for (std::string_view word : split_words(name)) {
-    if (word[0] >= '0' && word[0] <= '9') word = word.substr(0, word.find_first_of("uUlL"));
-    plain += word;
-  }
-  return plain;
-}
-
-// An instance that was compiled on request is found even where typedefs or default arguments give
-// it another name, so long as its template has no other.
-const KernelSignature& find_launched(const Program& program, const std::string& name, bool compiled,
-                                     const Place& place) {
-  const auto open = name.find('<');
-  if (open == std::string::npos) return program.find_kernel(name, place);
-  std::vector<const KernelSignature*> instances;
-  std::vector<const KernelSignature*> matches;
-  for (const KernelSignature& kernel : program.kernels()) {
-    if (kernel.name.starts_with(name.substr(0, open + 1))) instances.push_back(&kernel);
-    if (plain_spelling(kernel.name) == plain_spelling(name)) matches.push_back(&kernel);
-  }
-  if (matches.empty() && compiled) matches = instances;
-  return matches.size() == 1 ? *matches[0] : program.find_kernel(name, place);
 }
 
 }  // namespace
@@ -216,6 +175,37 @@ void Workload::check_room(std::uint64_t free_on_device) {
   }
 }
 
+std::vector<PlannedLaunch> Workload::launches_ahead(const Program& program) const {
+  std::set<std::string_view> buffers;
+  for (const char* key : {"buffers", "symbols"}) {
+    for (const YamlNode& entry : section(key).map()) buffers.insert(entry.key);
+  }
+  std::vector<PlannedLaunch> launches;
+  std::int64_t total = 0;
+  for (const YamlNode& node : section("launches").list()) {
+    if (is_host_step(node) || is_shaped_by(node, buffers)) continue;
+    launches.push_back(read_launch(node, program, document_.find("cuda") != nullptr, names_));
+    total += launches.back().repeat;
+  }
+  check_total(total, 0);
+  return launches;
+}
+
+void Workload::check_total(std::int64_t launches, std::int64_t least) const {
+  if (launches >= least && launches <= kMostLaunches) return;
+  throw InputError{section("launches").key_place, fmt::format("this makes {} launches", launches),
+                   fmt::format("a workload has from 1 to {}", kMostLaunches)};
+}
+
+void Workload::check_formulas() const {
+  for (const char* key : {"buffers", "symbols"}) {
+    for (const YamlNode& entry : section(key).map()) {
+      if (const YamlNode* init = entry.find("init")) parse_formulas(*init);
+    }
+  }
+  for (const YamlNode& entry : section("expect").map()) parse_formulas(entry);
+}
+
 void Workload::make_buffers(const Allocate& allocate) {
   const bool keep_unrounded = has_reference();
   for (const YamlNode& node : section("buffers").map()) {
@@ -259,32 +249,12 @@ std::vector<PlannedStep> Workload::steps(const Program& program) const {
       steps.emplace_back(std::move(step));
       continue;
     }
-    if (node.find("kernel") == nullptr) {  // so that a misspelt step is told the right word
-      node.allow_only({"kernel", "grid", "block", "shared_bytes", "args", "repeat", "stream",
-                       "copy", "prefetch", "touch", "wait", "to", "pinned", "first", "count"});
-      node.at("kernel");
-    }
-    node.allow_only({"kernel", "grid", "block", "shared_bytes", "args", "repeat", "stream"});
-    const auto optional = [&](const char* key, int absent, std::int64_t most) {
-      const YamlNode* value = node.find(key);
-      return value == nullptr ? absent : static_cast<int>(names_.integer(*value, key, 0, most));
-    };
-    auto& launch = std::get<PlannedLaunch>(steps.emplace_back());
-    launch.place = node.place;
-    launch.kernel = &find_launched(program, names_.text(node.at("kernel")),
-                                   document_.find("cuda") != nullptr, node.at("kernel").place);
-    launch.grid = read_shape(node.at("grid"), names_);
-    launch.block = read_shape(node.at("block"), names_);
-    launch.shared_bytes = optional("shared_bytes", 0, kLargestInt);
+    PlannedLaunch launch = read_launch(node, program, document_.find("cuda") != nullptr, names_);
     launch.arguments = pack_arguments(node, *launch.kernel, names_);
-    launch.repeat = optional("repeat", 1, kMostLaunches);
-    launch.stream = optional("stream", 0, kLargestInt);
     total += launch.repeat;
+    steps.emplace_back(std::move(launch));
   }
-  if (total == 0 || total > kMostLaunches) {
-    throw InputError{section("launches").key_place, fmt::format("this makes {} launches", total),
-                     fmt::format("a workload has from 1 to {}", kMostLaunches)};
-  }
+  check_total(total, 1);
   return steps;
 }
 

@@ -12,20 +12,11 @@
 #include "workload/cuda_compiler.h"
 #include "workload/expectation.h"
 #include "workload/host_steps.h"
+#include "workload/launch_entry.h"
 #include "workload/names.h"
 
 namespace warpsim {
 
-struct PlannedLaunch {
-  const KernelSignature* kernel = nullptr;
-  Dim3 grid;
-  Dim3 block;
-  std::uint32_t shared_bytes = 0;
-  std::vector<std::byte> arguments;
-  int repeat = 1;
-  int stream = 0;
-  Place place;
-};
 using PlannedStep = std::variant<PlannedLaunch, PlannedHostStep>;
 
 class Workload {
@@ -34,8 +25,12 @@ class Workload {
   Workload(const std::string& path, const std::vector<YamlNode>& overrides);
 
   Ptx ptx() const;  // read, or compiled from CUDA
-  // Filling a buffer can take long, so this says first if a later one will not fit.
+
+  // Filling buffers can take long, so these first find the mistakes that need none of them.
   void check_room(std::uint64_t free_on_device);
+  void check_formulas() const;
+  std::vector<PlannedLaunch> launches_ahead(const Program& program) const;  // without arguments
+
   void make_buffers(const Allocate& allocate);
   void set_symbols(const Program& program);
   std::vector<PlannedStep> steps(const Program& program) const;
@@ -47,6 +42,7 @@ class Workload {
   const YamlNode& section(std::string_view key) const;  // null if the file lacks it
   void read_params(const std::vector<YamlNode>& overrides);
   void check_requirements() const;
+  void check_total(std::int64_t launches, std::int64_t least) const;
   bool has_reference() const;
   CudaSource cuda_source(const YamlNode& cuda) const;
 

@@ -13,6 +13,7 @@ from harness import INPUTS, sim
 
 SAVED = {
     "windows": lambda text: text.replace("\n", " \t\r\n").rstrip().encode("utf-8-sig"),
+    "returns": lambda text: text.replace("\n", "\r").encode(),
     "utf-16-le": lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-le"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
 }
@@ -51,6 +52,9 @@ def test_every_kind_of_file_however_it_was_saved(save):
         ("l1: &a {latency: 7}\nl1i: {<<: [*a, {latency: 9}]}", "l1i.latency", 7, ""),
         ("sm.clock_mhz: 2.5ghz", "sm.clock_mhz", 2500, ""),
         ("l2.latency: 1.5 \u03bcs", "l2.latency", 1500, ""),
+        ("description: &a '! é'\nsm.count: !!int \"8\"", "sm.count", 8, ""),
+        ("description: |\n  ! a\nsm.count: '8'", "sm.count", 8, ""),
+        ("shared.carve_outs: [0,8KiB]", "shared.carve_outs", [0, 8192], ""),
         ("l1.enabled: No", "l1.enabled", False, ""),
         ("sm.count: 010", "sm.count", 10, "m.yaml:1:11: '010' is read as 10, not as octal"),
         ("sm.clock_mhz: 2.520", "sm.clock_mhz", 2.52, "is read as 2.52 MHz; write its unit"),
@@ -72,6 +76,11 @@ def test_forms_of_a_config(text, key, value, warning):
         ("sm.count: 8\n---\n---\nsm.count: 9", "4:1: error: a second YAML document"),
         ("{sm.count: 8}, {l1.ways: 2}", "1:14: error: invalid YAML"),
         ("<<: {sm.count: 2}\n<<: {sm.count: 8}", "given twice, by two '<<'"),
+        ("description: ! (n == 1)", "1:14: error: YAML takes a '!'"),
+        ("description: &a ! n", "YAML takes a '!'"),
+        ("description: !n + 1", "put the value in quotes"),
+        ("description: !!n", "put the value in quotes"),
+        ("shared.carve_outs: [1,024]", "the comma in '1,024'"),
         ("l2: {latency: 2,5}", "the comma in '2,5'"),
         ("l2.size: 1.048.576", "group digits with '_'"),
         ("l2.size: 72mb", "write '72 MiB'"),
@@ -120,6 +129,37 @@ def test_sizes_in_a_workload():
 def test_a_sweep_says_how_it_reads_decimal_commas():
     write("s.yaml", "config: teaching\ninputs: fma.trace\nset:\n  l2.latency: [1,5, 2,5]\n")
     assert "s.yaml:4:16: '1,5' is read as two" in sim("sweep s.yaml -o out", warns=True).stderr
+
+
+@pytest.mark.parametrize("values", ["1,000", "1,024", "[1,000]", "0,05", "4,1,000"])
+def test_a_sweep_refuses_a_comma_that_groups_digits(values):
+    said = sim(f"sweep teaching fma.trace --param n={values} -o out", 2).stderr
+    assert "group digits with '_'" in said and not Path("out/points").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "warning"),
+    [
+        ("--set sm.clock_mhz=100,5GHz", "'100,5GHz' is read as two values"),
+        ("--param n=2^8 --set sm.count=1,2", "'^' is exclusive or"),
+        ("--set sm.clock_mhz=2.52 --param n=1,2", "is read as 2.52 MHz"),
+    ],
+)
+def test_a_sweep_gives_each_warning_once_and_again_on_a_rerun(words, warning):
+    for _ in range(2):
+        said = sim(f"sweep teaching fma.trace {words} -o out", warns=True).stderr
+        assert said.count(warning) == 1
+
+
+def test_a_range_that_would_lose_digits_is_refused():
+    words = f"sweep teaching fma.trace --param n={2**53 + 1}..{2**53 + 3} -o out"
+    assert "at most 15 digits" in sim(words, 2).stderr
+
+
+def test_a_workload_says_how_it_reads_decimal_commas():
+    buffer = "  x: {type: f32, init: {values: [1,5, 2,5]}}\nlaunches"
+    write("w.yaml", INPUTS["count.yaml"].replace("launches", buffer))
+    assert "'1,5' is read as two" in sim("teaching w.yaml", warns=True).stderr
 
 
 def test_a_comma_in_a_path_parts_nothing():

@@ -50,7 +50,15 @@ def compare(text):
 
 
 HUGE_BLOCKS = ".trace 1\n.kernel k grid=100000 block=32 shared=32MiB\n  exit\n.end\n"
+FILLED = "  x: {type: f32, count: 2e8, init: {uniform: [0, 1]}}\n"  # 800 MB
+LAUNCH = "  - {{kernel: count, grid: 1, args: [out], {}}}"
 CASES = {
+    "repeat is 1000000000": lambda: workload(FILLED, LAUNCH.format("block: 4, repeat: 1e9")),
+    "makes 100001 launches": lambda: workload(FILLED, LAUNCH.format("block: 4, repeat: 1e5")),
+    "4096": lambda: workload(FILLED, LAUNCH.format("block: 4096")),
+    "nest": lambda: workload(
+        FILLED + "  y: {type: f32, count: 1, init: {formula: " + "(" * 300 + "1" + ")" * 300 + "}}"
+    ),
     "leads back": lambda: config("base: m.yaml"),
     "expands to more": lambda: config("a0: &a0 x\n" + many("a{1}: &a{1} [*a{0}, *a{0}]\n", 60)),
     "nested more than 64": lambda: config("a: " + "[" * 3_000_000),
@@ -111,6 +119,11 @@ def test_a_refusal_names_its_cause_and_takes_little_memory(cause):
     status, kib = map(int, done.stdout.split()[-2:])
     assert status == 2 and cause in done.stderr
     assert kib * 1024 < 200e6
+
+
+def test_a_launch_may_take_its_shape_from_a_buffer():
+    words = workload("  b_1: {type: u32, init: {values: [2]}}", LAUNCH.format("block: 'b_1[0]'"))
+    assert "2 launches" in sim(words).stdout
 
 
 def test_a_large_workload_in_json_is_within_the_limits():
