@@ -20,7 +20,12 @@ Dispatcher::Dispatcher(const Scope& root, const SmResources& resources, LaunchQu
 
 Time Dispatcher::advance(Time until) {
   next_report_ = streams_.next_report();
-  for (const SmEnds& sm : sms_) next_report_ = std::min(next_report_, sm.reports->next_arrival());
+  reporting_.clear();
+  for (const SmEnds& sm : sms_) {
+    if (sm.reports->next_arrival() == kNever) continue;
+    reporting_.push_back(static_cast<int>(&sm - sms_.data()));
+    next_report_ = std::min(next_report_, sm.reports->next_arrival());
+  }
   const Cycle end = clock_.cycle_at(until);
   Cycle now = next_work();
   for (; now < end; now = next_work()) {
@@ -42,7 +47,7 @@ void Dispatcher::take_reports(Cycle now) {
   const Time time = clock_.time_of(now);
   streams_.take_reports(now);
   next_report_ = streams_.next_report();
-  for (int sm = 0; sm < std::ssize(sms_); ++sm) {
+  for (const int sm : reporting_) {
     Link<SmReport>& link = *sms_[sm].reports;
     for (; link.has_arrived(time); link.pop(time)) take_report(sm, link.front(), now);
     next_report_ = std::min(next_report_, link.next_arrival());

@@ -73,6 +73,7 @@ class Dispatcher final : Placement {
 
   QueuedLaunch* next_in_line_ = nullptr;  // null while no block can be placed
   Time next_dispatch_ = 0;
+  std::vector<int> reporting_;  // the SMs that have a report on its way, in this window
   Time next_report_ = kNever;
   Cycle next_look_ = kNever;
   Cycle done_before_ = 0;
