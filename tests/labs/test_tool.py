@@ -176,6 +176,15 @@ def test_a_raised_digit_is_a_power_and_answers_have_a_limit():
         parse("a: 1\n" * 5001, ["a"])
 
 
+@pytest.mark.parametrize("line", ["Row hits: 5", "row-hits = 5", "- row_hits: 5", "row_hits 5"])
+def test_a_line_that_was_meant_as_an_answer_gets_a_note(line):
+    names = ["why", "row_hits"]
+    assert parse(f"why: so\n{line}", names).notes == [
+        "answers.txt:2: this line is not read as an answer; start it with 'row_hits: '"
+    ]
+    assert not parse(f"row_hits: 5\nwhy: so\n{line}", names).notes
+
+
 def test_choices_and_explanations():
     solved("a", answers="which: Shared memory\nwhy: =the warp has to wait\nfor ever so long a time")
     solved("b", answers="whichh: warps\nwhy: wait result")
@@ -310,6 +319,8 @@ def test_outputs_are_tried_before_grading_and_one_that_fails_spares_the_other():
     solved("a")
     status, text = lab("grade", "a", "--gradescope", "a/mine.trace/out")
     assert status == 2 and text == "a/mine.trace/out/results.json: error: Not a directory\n"
+    status, text = lab("grade", "a", "--csv", "a/answers.txt")
+    assert status == 2 and "part of the work" in text
     status, text = lab("grade", "a", "--csv", "/dev/full", "--gradescope", "out.json")
     assert status == 2 and text == "/dev/full: error: No space left on device\n"
     assert json.loads(Path("out.json").read_text())["score"] > 0

@@ -117,6 +117,12 @@ def _write_gradescope(path: Path, sheets: Sequence[Sheet]) -> None:
         write_whole(file, _reports.as_gradescope(sheet).encode(errors="replace"))
 
 
+def _refuse_to_replace_work(output: Path, folders: list[Path]) -> None:
+    inside = any(output.resolve().is_relative_to(folder.resolve()) for folder in folders)
+    if inside and output.is_file() and output.suffix != ".csv":
+        raise InputError(f"{output}: error: this is part of the work that is being graded")
+
+
 def _grade(given: argparse.Namespace) -> int:
     one_file = given.gradescope is not None and given.gradescope.suffix == ".json"
     if len(given.folders) > 1 and (given.student is not None or one_file):
@@ -127,6 +133,7 @@ def _grade(given: argparse.Namespace) -> int:
         raise InputError(f"{given.csv}: error: a file cannot be written there")
     if given.csv != "-":
         check_writable(Path(given.csv))
+        _refuse_to_replace_work(Path(given.csv), given.folders)
     if given.gradescope is not None:
         check_writable(given.gradescope if one_file else given.gradescope / "results.json")
     course = Course(

@@ -28,7 +28,7 @@ TYPESET = str.maketrans(
     "\u2212\u2018\u2019\u201c\u201d", "-''\"\""
 )  # as word processors write them
 # Where a question names no unit, a word after the number is harmless unless it scales it.
-SCALE = r"dozen|hundred|thousand|(m|b|tr)illion|kilo|mega|giga|tera|[kmgt]i?b\b|[kmgt]flop"
+SCALE = r"squared|cubed|dozen|hundred|thousand|(m|b|tr)illion|kilo|mega|giga|tera|[kmgt]i?b\b|[kmgt]flop"
 LABEL = re.compile(rf"[x\u00d7]|(?!{SCALE})[a-z]{{3,}}( [a-z]+)*")
 # Normalising would join a raised digit to the number before it, and make 103 of ten cubed.
 POWER = re.compile("(?<=[0-9])(?=[\u00b2\u00b3\u00b9\u2070-\u207b])")
@@ -74,6 +74,7 @@ def form(questions: Iterable[tuple[str, str, str]]) -> str:
 
 def parse(text: str, names: Collection[str]) -> Answers:
     answers, current = Answers(), None
+    tried: dict[str, str] = {}  # where a line that went on an answer may have meant a new one
     if text.count("\n") > MOST_LINES:
         raise Failed(f"{FILE} has more than {MOST_LINES} lines")
     text = unicodedata.normalize("NFKC", POWER.sub("^", text)).translate(TYPESET)
@@ -99,8 +100,20 @@ def parse(text: str, names: Collection[str]) -> Answers:
             answers.notes.append(f"{place}: this line belongs to no question, and is ignored")
         else:
             answers.given[current] = f"{answers.given[current]}\n{words}".strip()
+            tried.setdefault(_loose_name(words), place)
+    answers.notes += [
+        f"{place}: this line is not read as an answer; start it with '{name}: '"
+        for name, place in tried.items()
+        if name in names and not answers.given.get(name)
+    ]
     del answers.notes[10:]
     return answers
+
+
+def _loose_name(line: str) -> str:
+    """The name in `- Row hits: 5` or `row-hits 5`."""
+    start = re.split(r"[:=]|\s[-+.]?\d", line, maxsplit=1)[0]
+    return "_".join(re.findall(r"[a-z0-9]+", start.lower()))
 
 
 def bare(answer: str) -> str:
