@@ -41,6 +41,27 @@ def test_bad_expectations(expect, message):
         warpsim.launch("teaching", SAXPY, "saxpy", 1, 4, [4, 2, y, y], expect=[expect(y)])
 
 
+def test_an_expectation_that_would_hide_a_wrong_result_is_named():
+    y = np.zeros(4, np.int32)
+    launch = ("teaching", SAXPY, "saxpy", 1, 4, [0, 2, y, y])
+    for values in (np.array([2**32, 0, 0, 0]), 0.4):
+        with pytest.warns(UserWarning, match="wrapped or cut to fit int32"):
+            warpsim.launch(*launch, expect=[(y, values)])
+    with pytest.raises(warpsim.InputError, match="twice"):
+        warpsim.launch(*launch, expect=[(y, 1), (y, 0)])
+
+
+@pytest.mark.parametrize("name", ["args", "flags"])
+def test_a_text_is_not_split_into_letters(name):
+    with pytest.raises(TypeError, match=f"'{name}' takes a list"):
+        warpsim.run("teaching", "saxpy", **{name: "graph.txt"})
+
+
+def test_describe_passes_a_warning_on():
+    with pytest.warns(UserWarning, match=r"read as 2\.52 MHz"):
+        warpsim.describe("teaching", set={"sm.clock_mhz": 2.52})
+
+
 def test_what_is_no_kernel_or_no_launch():
     with pytest.raises(warpsim.InputError, match=r"of type function\n  hint: .*@triton\.jit"):
         warpsim.launch("teaching", saxpy, 1)

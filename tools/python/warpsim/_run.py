@@ -58,7 +58,8 @@ def run(
     """
     words = ["run", operand(config), operand(input), *assignments("--param", params)]
     words += assignments("--dump", {name: operand(file) for name, file in (dump or {}).items()})
-    words += [f"--flag={flag}" for flag in flags]
+    words += [f"--flag={flag}" for flag in listed("flags", flags)]
+    args = listed("args", args)
     with tempfile.TemporaryDirectory(prefix="warpsim-") as folder:
         file = Path(folder, "results.json")
         words += ["--json", str(file), *option_words(options), "--", *map(str, args)]
@@ -79,6 +80,8 @@ def describe(
     """The JSON of `sim describe`: what ships, or the `keys` and `counters` of a machine."""
     words = [] if config is None else [operand(config)]
     done = call(["describe", *words, *assignments("--set", set), "--json", "-"])
+    if done.stderr:
+        warnings.warn(done.stderr, stacklevel=2)
     return dict(json.loads(done.stdout))
 
 
@@ -122,7 +125,7 @@ def one_or_more(value: Any) -> list[Any]:
 def listed(name: str, values: Iterable[Any] | None) -> list[Any]:
     if isinstance(values, str | os.PathLike):
         raise TypeError(f"'{name}' takes a list, as in {name}=[{values!r}]")
-    return list(values or ())
+    return [] if values is None else list(values)
 
 
 def option_words(options: Mapping[str, Any]) -> list[str]:

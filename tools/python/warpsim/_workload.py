@@ -6,6 +6,7 @@ import copy
 import hashlib
 import json
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -128,6 +129,7 @@ def _expected(build: Build, plan: Plan) -> dict[str, tuple[np.dtype[Any], bytes]
     memory = build.memory
     buffers: dict[str, Buffer] = {}
     dtypes: dict[str, np.dtype[Any]] = {}
+    listed: set[int] = set()
     for pair in plan.expect:
         if not isinstance(pair, tuple | list) or len(pair) != 2:
             raise TypeError("'expect' takes a list of pairs, as in expect=[(c, a @ b)]")
@@ -142,7 +144,15 @@ def _expected(build: Build, plan: Plan) -> dict[str, tuple[np.dtype[Any], bytes]
             buffers[name] = copy.deepcopy(memory.buffers[name])
         try:
             values = as_array(name, pair[1]) if hasattr(pair[1], "__dlpack__") else pair[1]
-            buffers[name].view(array, offset)[...] = values
-        except (TypeError, ValueError) as error:
+            view = buffers[name].view(array, offset)
+            earlier = view.copy() if id(pair[0]) in listed else None
+            view[...] = values
+        except (TypeError, ValueError, OverflowError) as error:
             raise refusal(f"the values expected of '{name}' do not fit it: {error}") from None
+        listed.add(id(pair[0]))
+        if earlier is not None and earlier.tobytes() != view.tobytes():
+            raise refusal(f"'expect' lists '{name}' twice, with different values")
+        if dtype.kind in "iub" and np.any(view != np.asarray(values)):
+            text = f"the values expected of '{name}' were wrapped or cut to fit {dtype}"
+            warnings.warn(text, stacklevel=2)
     return {name: (dtypes[name], buffer.contents()) for name, buffer in buffers.items()}
