@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/expression_slips.h"
 #include "base/hash.h"
 #include "base/notation.h"
 #include "base/units.h"
@@ -111,9 +112,8 @@ class ExpressionParser {
       at_ += found->text.size();
       check_depth(++operators_ / 10);  // a long chain makes a deep tree too
       node.operands.push_back(std::move(left));
-      const std::size_t right_start = at_;
       node.operands.push_back(binary(found->precedence + 1, depth + 1));
-      if (found->op == Operator::divide) warn_of_whole_divisor(node, right_start);
+      look_for_slips(node);
       left = std::move(node);
     }
     return left;
@@ -128,6 +128,7 @@ class ExpressionParser {
     node.op = c == '-' ? Operator::negate : c == '!' ? Operator::logical_not : Operator::complement;
     ++at_;
     node.operands.push_back(unary(depth + 1));
+    look_for_slips(node);
     return node;
   }
 
@@ -183,6 +184,9 @@ class ExpressionParser {
     node.kind = integer && !has_point ? Kind::integer : Kind::real;
     node.integer = integer.value_or(0);
     node.real = *real;
+    node.is_constant = node.kind == Kind::integer;
+    node.has_exponent =
+        node.is_constant && !hexadecimal && !size && digits.find_first_of("eE") != digits.npos;
     return node;
   }
 
@@ -207,23 +211,6 @@ class ExpressionParser {
       return;
     }
     warn_at(here(), "'^' is exclusive or, as in C; write a power as 1 << 20 or 1e6");
-  }
-
-  // In C, 1 / 1e3 is not 0.
-  void warn_of_whole_divisor(const Expression& division, std::size_t start) const {
-    const Expression& dividend = division.operands[0];
-    const Expression& divisor = division.operands[1];
-    const std::string_view written = text_.substr(start, at_ - start);
-    const auto has = [&](const char* any) { return written.find_first_of(any) < written.size(); };
-    if (divisor.kind != Kind::integer || divisor.integer == 0 || dividend.kind == Kind::real ||
-        !has("eE") || has("xX") ||
-        (dividend.kind == Kind::integer && dividend.integer % divisor.integer == 0)) {
-      return;
-    }
-    warn_at(divisor.place,
-            fmt::format("'{0}' is an integer here, so dividing an integer by it drops "
-                        "the fraction; write {1}.0 to keep that, or {1} if not",
-                        printable(without_margins(written)), divisor.integer));
   }
 
   std::string_view text_;

@@ -26,6 +26,8 @@ struct Expression {
   Kind kind = Kind::integer;
   Place place;
   Operator op = Operator::add;  // of a unary or binary node
+  bool is_constant = false;     // made of integer literals alone, and `integer` is its value
+  bool has_exponent = false;    // some integer in it is written like 1e3
   std::int64_t integer = 0;
   double real = 0;
   std::string name;  // of `name`, `name(operands)` or `name[operand]`; may start with '%'

@@ -93,10 +93,28 @@ bool are_split_number(const YamlNode& first, const YamlNode& second) {
          parse_real(first.text) && second.text.find_first_of(kDecimalDigits) == 0;
 }
 
+YamlNode comma_list(const std::string& text, const Place& place) {
+  YamlNode list{YamlNode::Kind::list, place, {}, {{YamlNode::Kind::scalar, place}}};
+  int depth = 0;
+  int column = 0;
+  for (const char c : text) {
+    ++column;
+    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+    if (c == ',' && depth == 0) {
+      list.children.push_back({YamlNode::Kind::scalar, place});
+    } else if (c != ' ' || !list.children.back().text.empty()) {
+      YamlNode& item = list.children.back();
+      if (item.text.empty()) item.place.column = column;
+      item.text += c;
+    }
+  }
+  return list;
+}
+
 void check_commas(const YamlNode& list) {
   const std::vector<YamlNode>& items = list.children;
   const auto is_spaced = [](const YamlNode& first, const YamlNode& second) {
-    return second.place.line != first.place.line ||
+    return second.place.line == first.place.line &&
            second.place.column > first.place.column + std::ssize(first.text) + 1;
   };
   const bool some_are_spaced = std::ranges::adjacent_find(items, is_spaced) != items.end();
@@ -110,7 +128,8 @@ void check_commas(const YamlNode& list) {
       throw InputError{first.place, fmt::format("the comma in '{}' parts two values", both()),
                        kAdviceOnCommas};
     }
-    if (warned || !(some_are_spaced || gains_a_unit(first.text, second.text))) continue;
+    if (warned || first.text.size() > 3 || first.text.find('.') != std::string::npos) continue;
+    if (!(some_are_spaced || gains_a_unit(first.text, second.text))) continue;
     warn_at(first.place, fmt::format("'{}' is read as two values; {}", both(), kAdviceOnCommas));
     warned = true;
   }

@@ -29,13 +29,21 @@ FileWatch& file_watch() {
   return watch;
 }
 
-std::vector<std::filesystem::path>& outputs() {
-  static std::vector<std::filesystem::path> paths;
-  return paths;
+struct Output {
+  std::filesystem::path path;
+  IsDump is_dump;
+};
+
+std::vector<Output>& outputs() {
+  static std::vector<Output> all;
+  return all;
 }
 
+thread_local bool reading_buffers = false;
+
 void refuse_if_output(const std::string& path) {
-  for (const std::filesystem::path& output : outputs()) {
+  for (const auto& [output, is_dump] : outputs()) {
+    if (reading_buffers && is_dump == IsDump::yes) continue;
     if (std::error_code ignored; !std::filesystem::equivalent(path, output, ignored)) continue;
     throw InputError{{path}, "this is both an input and an output", "write to another file"};
   }
@@ -92,11 +100,14 @@ void note_used_file(const std::string& path) {
   if (is_news(path)) file_watch().watcher(path, digest_of_file(path));
 }
 
-void refuse_to_read(const std::string& output) {
+void refuse_to_read(const std::string& output, IsDump is_dump) {
   std::error_code ignored;
   if (output == "-" || !std::filesystem::is_regular_file(output, ignored)) return;
-  outputs().push_back(std::filesystem::absolute(output));
+  outputs().push_back({std::filesystem::absolute(output), is_dump});
 }
+
+ReadingBuffers::ReadingBuffers() { reading_buffers = true; }
+ReadingBuffers::~ReadingBuffers() { reading_buffers = false; }
 
 void ignore_files_under(const std::string& folder) {
   if (file_watch().watcher && !folder.empty()) file_watch().ignored.push_back(folder + "/");

@@ -23,7 +23,17 @@ void note_used_file(const std::string& path, std::string_view bytes);
 void note_used_file(const std::string& path);
 
 // `output` is about to be replaced, so from now on note_used_file() throws InputError for it.
-void refuse_to_read(const std::string& output);
+// But a buffer's dump may replace the file that it started from, while a ReadingBuffers lives.
+enum class IsDump : bool { no, yes };
+void refuse_to_read(const std::string& output, IsDump is_dump = IsDump::no);
+
+class ReadingBuffers {
+ public:
+  ReadingBuffers();
+  ReadingBuffers(const ReadingBuffers&) = delete;
+  ReadingBuffers& operator=(const ReadingBuffers&) = delete;
+  ~ReadingBuffers();
+};
 
 // For caches and temporary folders, whose files derive from others.
 void ignore_files_under(const std::string& folder);

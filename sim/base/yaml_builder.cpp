@@ -41,7 +41,9 @@ void YamlBuilder::OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) {
 void YamlBuilder::OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                            const std::string& text) {
   if (tag != "?") refuse_tag(mark, tag);
-  close({.kind = YamlNode::Kind::scalar, .place = arrive_at(mark), .text = text}, anchor);
+  const bool lacks_point =
+      tag.ends_with(":float") && text.find_first_not_of("+-0123456789") == text.npos;
+  close({YamlNode::Kind::scalar, arrive_at(mark), lacks_point ? text + ".0" : text}, anchor);
 }
 
 // Dropping the start of `!(a < b)` would turn it round. YAML's own types, such as !!str, may stand.

@@ -110,7 +110,10 @@ YamlNode parse_without_file(const std::string& text) {
     if (!rationed.ended_early()) {
       const Place place = builder.place_of(error.mark);
       refuse_unseen_blanks(text, builder, place.line);
-      throw InputError{place, "invalid YAML: " + printable(error.msg)};
+      throw InputError{place, "invalid YAML: " + printable(error.msg),
+                       error.msg == YAML::ErrorMsg::MAP_VALUE
+                           ? "check the indentation, and put a value that has ': ' in quotes"
+                           : ""};
     }
   }
   if (rationed.ended_early()) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "cli/clashes.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/signals.h"
@@ -24,6 +25,7 @@ class InitCommand final : public Command {
   ExitStatus run() override {
     if (output_.empty())
       output_ = std::filesystem::path{kernel_}.replace_extension(".yaml").string();
+    refuse_clashes({output_}, {kernel_});
     defer_interrupt();  // so that a compiler's files are cleared away
     const std::string workload = starter_workload(kernel_, output_);
     if (interrupted()) return ExitStatus::interrupted;

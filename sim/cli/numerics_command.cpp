@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/used_files.h"
+#include "cli/clashes.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/numerics_answer.h"
@@ -35,7 +36,11 @@ class NumericsCommand final : public Command {
     const std::size_t action =
         index_of_choice("ACTION", request_.action, {"show", "encode", "decode", "quantize", "sum"});
     refuse_options_of_other_actions();
-    refuse_to_read(request_.json);
+    std::vector<std::string> outputs{request_.json, request_.codes, request_.scales};
+    std::ranges::for_each(outputs, [](const std::string& path) { refuse_to_read(path); });
+    outputs.push_back(request_.output);  // which may replace the values that it rounds
+    std::erase(outputs, "");
+    refuse_clashes(outputs, {});
     const Json answer = kAnswers[action](request_);
     if (request_.json.empty()) {
       print(answer_as_text(answer));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/notation.h"
 #include "base/units.h"
 #include "cli/arguments.h"
 #include "numerics/npy.h"
@@ -141,6 +142,7 @@ NumberArray parse_numbers(const std::string& what, const std::vector<std::string
     if (array.count() == 0) throw InputError{{words[0]}, "the array is empty"};
     return {npy_values(array, words[0]), array.shape};
   }
+  for (const std::string& word : words) check_commas(comma_list(word, {what}));
   std::vector<double> values;
   for (const std::string& item : split_at_commas(words)) {
     const std::size_t at = item.find('@');

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <fstream>
 #include <optional>
@@ -138,9 +139,9 @@ ExitStatus Simulation::run(RunOptions options) const {
   if (!host_threads_.empty()) options.host_threads = parse_host_threads(host_threads_);
   const std::vector<std::string> outputs = output_paths(options);
   refuse_clashes(outputs, machine_.files_with(input_.request.input));
-  // Not so for dumps: one may replace the file that its buffer was read from.
-  for (const std::string& path : {json_, csv_, html_, watch_.timeline, options.recording}) {
-    refuse_to_read(path);
+  const std::array others{json_, csv_, html_, watch_.timeline, options.recording};
+  for (const std::string& path : outputs) {
+    refuse_to_read(path, IsDump{std::ranges::count(others, path) == 0});
   }
   ResultFile json{json_, watch_.lines ? write_json_with_profiles : write_json};
   ResultFile csv{csv_, write_csv};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/notation.h"
 #include "base/shipped.h"
 #include "sweep/values.h"
 
@@ -27,25 +28,6 @@ void append_item(YamlNode& map, const std::string& key, const YamlNode& item) {
     list.children = sweep::one_or_more(*earlier);
   list.children.push_back(item);
   put_entry(map, key, std::move(list));
-}
-
-// At commas, but not those of min(a, b).
-YamlNode comma_list(const std::string& text, const Place& place) {
-  YamlNode list{YamlKind::list, place, {}, {{YamlKind::scalar, place}}};
-  int depth = 0;
-  int column = 0;
-  for (const char c : text) {
-    ++column;
-    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
-    if (c == ',' && depth == 0) {
-      list.children.push_back({YamlKind::scalar, place});
-    } else if (c != ' ' || !list.children.back().text.empty()) {
-      YamlNode& item = list.children.back();
-      if (item.text.empty()) item.place.column = column;
-      item.text += c;
-    }
-  }
-  return list;
 }
 
 YamlNode values_in(const std::string& text, const Place& place) {

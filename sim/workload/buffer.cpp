@@ -115,7 +115,9 @@ std::optional<std::int64_t> Number::whole() const {
 }
 
 std::string Number::text() const {
-  if (!real) return std::to_string(integer);
+  if (!real)
+    return value > 0 ? std::to_string(static_cast<std::uint64_t>(integer))
+                     : std::to_string(integer);
   return std::isnan(value) ? "nan" : fmt::format("{}", value);
 }
 
@@ -136,7 +138,8 @@ Number fit(const Number& number, const ElementType& type, const std::string& wha
     return Number::of(number.value);
   }
   const auto whole = number.whole();
-  if (!whole || *whole < type.least() || *whole > type.most()) {
+  if (!whole || *whole < type.least() || *whole > type.most() ||
+      (number.value >= 0x1p63 && type.bytes < 8)) {
     throw InputError{
         place, fmt::format("{} is {}, which does not fit {}", what, number.text(), type.name),
         type.bytes == 8

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/notation.h"
 #include "numerics/npy.h"
 #include "numerics/number_format.h"
 
@@ -49,6 +50,17 @@ bool float_holds(const NumberFormat& format) {
          single.round(format.smallest()) == format.smallest();
 }
 
+// Text may well be meant as bytes, but not as wider elements.
+void warn_unless_raw(const Buffer& buffer, const std::string& path, const Place& place) {
+  const std::string name = in_lower_case(path);
+  const bool is_text = name.ends_with(".csv") || name.ends_with(".tsv") || name.ends_with(".txt");
+  if (as_text(buffer.bytes).starts_with("\x93NUMPY") || name.ends_with(".npz") ||
+      (is_text && buffer.type.bytes > 1)) {
+    warn_at(place, fmt::format("{} is read as raw bytes; only a name that ends in .npy is decoded",
+                               printable(path, 200)));
+  }
+}
+
 void read_numpy_buffer(const Buffer& buffer, const std::string& path, const Place& place) {
   const NpyArray array = read_npy(path, place);
   if (static_cast<std::int64_t>(array.count()) != buffer.count()) {
@@ -86,6 +98,7 @@ void read_buffer(const Buffer& buffer, const std::string& path, const Place& pla
                                  printable(path, 200), size ? std::to_string(*size) : "more"),
                      "a file holds raw little-endian elements, unless its name ends in .npy"};
   }
+  warn_unless_raw(buffer, path, place);
   note_unrounded(buffer);
 }
 

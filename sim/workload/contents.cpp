@@ -72,7 +72,8 @@ void fill_uniformly(const Buffer& buffer, const YamlNode& range, std::uint64_t s
   const Number low = bound(range.children[0]);
   const Number high = bound(range.children[1]);
   const double width = high.value - low.value;
-  if (!std::isfinite(width) || width < 0 || high.integer < low.integer) {
+  const bool rises_unsigned = buffer.type.name == "u64" && low.integer >= 0 && high.integer < 0;
+  if (!rises_unsigned && (!std::isfinite(width) || width < 0 || high.integer < low.integer)) {
     throw InputError{range.place, fmt::format("the range from {} to {} is empty or not finite",
                                               low.text(), high.text())};
   }

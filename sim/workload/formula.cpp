@@ -276,7 +276,8 @@ std::int64_t ElementFormula::work() const { return tree_->work; }
 
 Number evaluate_number(const Expression& expression, const Names& names) {
   // A list of values may hold many thousands of plain numbers.
-  if (expression.kind == Expression::Kind::integer) return Number::of(expression.integer);
+  if (expression.kind == Expression::Kind::integer)
+    return {false, expression.integer, expression.real};
   if (expression.kind == Expression::Kind::real) return Number::of(expression.real);
   FormulaTree tree;
   tree.roots.push_back(FormulaCompiler{tree, names}.compile(expression));

@@ -71,10 +71,11 @@ PlannedLaunch read_launch(const YamlNode& entry, const Program& program, bool co
   };
   PlannedLaunch launch{.place = entry.place};
   launch.kernel = &find_launched(program, names.text(kernel), compiled, kernel.place);
+  launch.repeat = optional("repeat", 1, kMostLaunches);
+  if (launch.repeat == 0) return launch;  // which may be how an empty grid is left out
   launch.grid = read_shape(entry.at("grid"), names);
   launch.block = read_shape(entry.at("block"), names);
   launch.shared_bytes = optional("shared_bytes", 0, kLargestInt);
-  launch.repeat = optional("repeat", 1, kMostLaunches);
   launch.stream = optional("stream", 0, kLargestInt);
   return launch;
 }

@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/host_memory.h"
 #include "base/notation.h"
+#include "base/used_files.h"
 #include "workload/arguments.h"
 #include "workload/contents.h"
 #include "workload/declaration.h"
@@ -207,6 +208,7 @@ void Workload::check_formulas() const {
 }
 
 void Workload::make_buffers(const Allocate& allocate) {
+  const ReadingBuffers reading;
   const bool keep_unrounded = has_reference();
   for (const YamlNode& node : section("buffers").map()) {
     names_.check_new(node.key, node.key_place);
@@ -215,6 +217,7 @@ void Workload::make_buffers(const Allocate& allocate) {
 }
 
 void Workload::set_symbols(const Program& program) {
+  const ReadingBuffers reading;
   const std::vector<ModuleVariable>& variables = program.variables();
   for (const YamlNode& node : section("symbols").map()) {
     const auto variable = std::ranges::find(variables, node.key, &ModuleVariable::name);

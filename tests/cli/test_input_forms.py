@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -54,6 +55,7 @@ def test_every_kind_of_file_however_it_was_saved(save):
         ("l2.latency: 1.5 \u03bcs", "l2.latency", 1500, ""),
         ("description: &a '! é'\nsm.count: !!int \"8\"", "sm.count", 8, ""),
         ("description: |\n  ! a\nsm.count: '8'", "sm.count", 8, ""),
+        ("shared.carve_outs: [0,128,\n  256]", "shared.carve_outs", [0, 128, 256], ""),
         ("shared.carve_outs: [0,8KiB]", "shared.carve_outs", [0, 8192], ""),
         ("l1.enabled: No", "l1.enabled", False, ""),
         ("sm.count: 010", "sm.count", 10, "m.yaml:1:11: '010' is read as 10, not as octal"),
@@ -79,6 +81,7 @@ def test_forms_of_a_config(text, key, value, warning):
         ("description: ! (n == 1)", "1:14: error: YAML takes a '!'"),
         ("description: &a ! n", "YAML takes a '!'"),
         ("description: !n + 1", "put the value in quotes"),
+        ("description: i ? 1 : 2", "has ': ' in quotes"),
         ("description: !!n", "put the value in quotes"),
         ("shared.carve_outs: [1,024]", "the comma in '1,024'"),
         ("l2: {latency: 2,5}", "the comma in '2,5'"),
@@ -103,7 +106,12 @@ def test_what_would_be_misread_is_refused_with_its_cause(text, cause):
         ("3 ^ 2 ^ 8", 9, ""),
         ("2^8", 10, "'^' is exclusive or"),
         ("2e3 / 1e3", 2, ""),
-        ("2500 / 1e3", 2, "'1e3' is an integer here"),
+        ("2500 / 1e3", 2, "1e3 is an integer here"),
+        ("5e3 / 2000", 2, "1e3 is an integer here"),
+        ("5000 / (2 * 1e3)", 2, "1e3 is an integer here"),
+        ("5 / 2", 2, ""),
+        ("2 + 1 / 2", 2, "by 2 drops the fraction"),
+        ("(1 << 62) * 4 + 3", 3, "overflows 64 bits, and wraps to 0"),
         ("2.000", 2, "is read as 2"),
     ],
 )
@@ -156,10 +164,44 @@ def test_a_range_that_would_lose_digits_is_refused():
     assert "at most 15 digits" in sim(words, 2).stderr
 
 
-def test_a_workload_says_how_it_reads_decimal_commas():
-    buffer = "  x: {type: f32, init: {values: [1,5, 2,5]}}\nlaunches"
-    write("w.yaml", INPUTS["count.yaml"].replace("launches", buffer))
-    assert "'1,5' is read as two" in sim("teaching w.yaml", warns=True).stderr
+def with_buffer(entry, params="threads: 4"):
+    text = INPUTS["count.yaml"].replace("launches", f"  x: {{{entry}}}\nlaunches")
+    return ["teaching", write("w.yaml", text.replace("threads: 4", params)), "--dump", "x=x.out"]
+
+
+@pytest.mark.parametrize(
+    ("init", "warning"),
+    [
+        ("values: [1,5, 2,5]", "'1,5' is read as two"),
+        ("values: [0.5,1.5, 2.5,3.5]", ""),
+        ("file: x.csv", "x.csv is read as raw bytes"),
+        ("file: x.bin", "x.bin is read as raw bytes"),
+    ],
+)
+def test_a_workload_says_how_it_reads_doubtful_contents(init, warning):
+    write("x.csv", "1,2\n")
+    write("x.bin", b"\x93NUMPY\1\0")
+    assert warning in sim(with_buffer(f"type: f32, init: {{{init}}}"), warns=warning).stderr
+
+
+def test_reals_and_integers_keep_their_kind_and_their_sign():
+    values = "type: f64, init: {values: [18446744073709551615, s / 4]}"
+    sim(with_buffer(values, "threads: 4, s: !!float 2"))
+    assert struct.unpack("2d", Path("x.out").read_bytes()) == (2.0**64, 0.5)
+    said = sim(with_buffer("type: s32, init: {values: [0xffffffffffffffff]}"), 2).stderr
+    assert "is 18446744073709551615, which does not fit s32" in said
+    sim(with_buffer("type: u64, count: 64, init: {uniform: [0, 0xffffffffffffffff]}"))
+    assert {each >> 63 for each in struct.unpack("64Q", Path("x.out").read_bytes())} == {0, 1}
+
+
+def test_a_launch_that_is_repeated_no_times_needs_no_grid():
+    none = "launches:\n  - {kernel: count, grid: 0, block: 1, args: [out], repeat: 0}"
+    write("w.yaml", INPUTS["count.yaml"].replace("launches:", none))
+    assert len(json.loads(sim("teaching w.yaml --json -").stdout)["kernels"]) == 1
+
+
+def test_numerics_refuses_a_comma_that_groups_digits():
+    assert "group digits with '_'" in sim("numerics sum f16 1,024", 2).stderr
 
 
 def test_a_comma_in_a_path_parts_nothing():

@@ -177,6 +177,9 @@ def test_a_temporary_folder_that_cannot_be_made_names_tmpdir(monkeypatch):
     ("words", "file"),
     [
         ("teaching count.yaml --json", "count.ptx"),
+        ("m.yaml count.yaml --dump out=", "base.yaml"),
+        ("teaching count.yaml --dump out=", "count.ptx"),
+        ("init count.ptx --force -o", "count.ptx"),
         ("m.yaml fma.trace --csv", "base.yaml"),
         ("record teaching count.yaml -o", "link.wtrace"),
         ("bound teaching count.yaml --json", "count.ptx"),
@@ -193,7 +196,7 @@ def test_no_output_replaces_a_file_that_the_command_reads(words, file):
     Path("s.yaml").write_text("config: m.yaml\ninputs: fma.trace")
     Path("link.wtrace").symlink_to("count.ptx")
     before = Path(file).read_bytes()
-    assert "both an input and an output" in sim(f"{words} {file}", 2).stderr
+    assert "both an input and an output" in sim(f"{words} {file}".replace("= ", "="), 2).stderr
     assert Path(file).read_bytes() == before
 
 
@@ -203,3 +206,7 @@ def test_a_dump_may_replace_the_file_that_its_buffer_came_from():
     Path("w.yaml").write_text(text)
     sim("teaching w.yaml --dump out=out.bin")
     assert Path("out.bin").read_bytes()[::4] == bytes([0, 1, 2, 3])
+
+
+def test_two_arrays_do_not_go_to_one_file():
+    assert "two outputs" in sim("numerics quantize s8 1 -o q.npy --codes q.npy", 2).stderr
