@@ -12,10 +12,11 @@ void look_at_division(const Expression& node, const Expression& a, const Express
   if (a.is_constant && apply(Operator::remainder, a.integer, b.integer) == 0) return;
   const bool has_exponent = b.has_exponent || (a.is_constant && a.has_exponent);
   if (!has_exponent && !(a.is_constant && node.integer == 0)) return;
-  warn_at(node.place,
-          fmt::format("{}dividing an integer by {} drops the fraction; write {}.0 to keep that",
-                      has_exponent ? "a number such as 1e3 is an integer here, so " : "", b.integer,
-                      b.integer));
+  const std::string slip = fmt::format(
+      "dividing an integer by {0} drops the fraction; write {0}.0 to keep that", b.integer);
+  warn_at(node.place, !has_exponent ? slip
+                                    : "a number such as 1e3 is an integer here, so " + slip +
+                                          ", or plain digits if not");
 }
 
 }  // namespace
