@@ -1,5 +1,5 @@
-// Warns of integer arithmetic that is valid, but seldom what was meant: 1 / 2, i / 1e3, 1e10 *
-// 1e10.
+// Warns of integer arithmetic that is valid, but seldom what was meant:
+// 1 / 2, i / 1e3, or 1e10 * 1e10.
 #pragma once
 
 #include "base/expression.h"

@@ -38,8 +38,7 @@ void warn_if_ambiguous(std::string_view text, const Place& place);
 bool are_split_number(const YamlNode& first, const YamlNode& second);
 // A word of the command line, split at commas, but not at those of min(a, b).
 YamlNode comma_list(const std::string& text, const Place& place);
-// Refuses [1,000], and says how [0,5, 1,5] or [1,5GHz] is read, where a comma may be a number's
-// own.
+// A comma may be a number's own. This refuses [1,000], and warns of [0,5, 1,5] and [1,5GHz].
 void check_commas(const YamlNode& list);
 
 void warn_at(const Place& place, const std::string& message);

@@ -52,8 +52,9 @@ void YamlBuilder::refuse_tag(const YAML::Mark& mark, const std::string& tag) con
     if (tag == std::string{"tag:yaml.org,2002:"} + type) return;
   }
   // yaml-cpp gives a quoted value the tag "!" too.
+  const std::size_t at = std::min<std::size_t>(mark.pos, text_.size());
   const std::size_t after_anchor =
-      text_.substr(mark.pos).starts_with('&') ? text_.find_first_of(" \t\n", mark.pos) : mark.pos;
+      text_.substr(at).starts_with('&') ? text_.find_first_of(" \t\n", at) : at;
   const std::size_t start = text_.find_first_not_of(" \t\n", after_anchor);
   if (tag == "!" && start < text_.size() && text_[start] != '!') return;
   throw InputError{place_of(mark), "YAML takes a '!' at the start of a value for a tag",

@@ -4,7 +4,6 @@
 #include "cli/clashes.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/simulation.h"
 #include "report/compare.h"
 
 namespace warpsim {
