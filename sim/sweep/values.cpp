@@ -79,9 +79,6 @@ std::vector<std::string> read_range(const YamlNode& node) {
     throw InputError{node.place, "this range does not rise from its start to its end",
                      "a step is above 0; 'times' is a number above 1, and needs a start above 0"};
   }
-  if (std::max(-from, to) >= 1e15) {
-    throw InputError{node.place, "the numbers of a range have at most 15 digits", "list them"};
-  }
 
   std::vector<std::string> values;
   const double slack = times != nullptr ? to * 1e-12 : increase * 1e-9;  // for steps such as 0.1
@@ -89,6 +86,10 @@ std::vector<std::string> read_range(const YamlNode& node) {
     if (values.size() == kMostPoints) {
       throw InputError{node.place, fmt::format("this range has more than {} values", kMostPoints),
                        "give it a larger 'step', or 'times: 2'"};
+    }
+    if (!is_size(first) && std::abs(value) >= 1e15 &&
+        parse_real(fmt::format("{:.15g}", value)) != value) {
+      throw InputError{node.place, "the numbers of a range have at most 15 digits", "list them"};
     }
     values.push_back(is_size(first) ? format_value(value, Unit::bytes)
                                     : fmt::format("{:.15g}{}{}", value,

@@ -52,8 +52,7 @@ ElementType element_type(std::string_view name, const Place& place,
 struct Number {
   bool real = false;
   std::int64_t integer = 0;
-  double value =
-      0;  // of a literal from 2^63 up, this is still positive where `integer` has wrapped
+  double value = 0;  // stays positive for a literal from 2^63 up, whose `integer` has wrapped
 
   static Number of(std::int64_t integer) { return {false, integer, static_cast<double>(integer)}; }
   static Number of(double value) { return {true, 0, value}; }

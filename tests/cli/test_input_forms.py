@@ -162,6 +162,8 @@ def test_a_sweep_gives_each_warning_once_and_again_on_a_rerun(words, warning):
 def test_a_range_that_would_lose_digits_is_refused():
     words = f"sweep teaching fma.trace --param n={2**53 + 1}..{2**53 + 3} -o out"
     assert "at most 15 digits" in sim(words, 2).stderr
+    said = sim("sweep teaching fma.trace --param n=1e14..1e17:x10 -o out --parallel jobs").stdout
+    assert "4 of 4" in said
 
 
 def with_buffer(entry, params="threads: 4"):

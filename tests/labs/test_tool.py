@@ -165,7 +165,8 @@ def test_numbers_as_students_write_them(written, points):
 def test_a_label_may_follow_a_number_but_not_a_scale():
     for text in ("2.5x", "2.5 times", "2.5 warp instructions"):
         assert as_number(text, "") == 2.5
-    for text in ("2.5k", "2.5 million", "2.5%", "2.5 KiB", "2.5 megabytes", "2,5", "0,375", "5/2"):
+    scaled = ("2.5k", "2.5 million", "2.5%", "2.5 KiB", "2.5 megabytes", "2 squared")
+    for text in (*scaled, "2,5", "0,375", "5/2"):
         with pytest.raises(Failed, match="not a plain number"):
             as_number(text, "")
 

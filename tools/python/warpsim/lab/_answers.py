@@ -28,7 +28,10 @@ TYPESET = str.maketrans(
     "\u2212\u2018\u2019\u201c\u201d", "-''\"\""
 )  # as word processors write them
 # Where a question names no unit, a word after the number is harmless unless it scales it.
-SCALE = r"squared|cubed|dozen|hundred|thousand|(m|b|tr)illion|kilo|mega|giga|tera|[kmgt]i?b\b|[kmgt]flop"
+SCALE = (
+    r"squared|cubed|dozen|hundred|thousand|(m|b|tr)illion|kilo|mega|giga|tera"
+    r"|[kmgt]i?b\b|[kmgt]flop"
+)
 LABEL = re.compile(rf"[x\u00d7]|(?!{SCALE})[a-z]{{3,}}( [a-z]+)*")
 # Normalising would join a raised digit to the number before it, and make 103 of ten cubed.
 POWER = re.compile("(?<=[0-9])(?=[\u00b2\u00b3\u00b9\u2070-\u207b])")
