@@ -33,10 +33,7 @@ class InputFile {
 
   std::optional<std::uint64_t> size() const { return size_; }  // of a plain file
 
-  [[noreturn]] void refuse(const std::string& why) const {
-    if (from_.file.empty()) throw InputError{{path_}, "cannot read the file: " + why};
-    throw InputError{from_, fmt::format("cannot read '{}': {}", printable(path_, 400), why)};
-  }
+  [[noreturn]] void refuse(const std::string& why) const { throw unreadable(path_, from_, why); }
 
   // Fewer than `most` bytes come only at the end.
   std::size_t read(void* to, std::size_t most) {
@@ -99,6 +96,11 @@ void unify_line_ends(std::string& text) {
 }
 
 }  // namespace
+
+InputError unreadable(const std::string& path, const Place& from, const std::string& why) {
+  if (from.file.empty()) return {{path}, "cannot read the file: " + why};
+  return {from, fmt::format("cannot read '{}': {}", printable(path, 400), why)};
+}
 
 std::string read_bytes(const std::string& path, const Place& from, std::uint64_t limit) {
   return InputFile{path, from}.read_all(limit, false);

@@ -24,6 +24,9 @@ std::string read_text(const std::string& path, const Place& from = {},
                       std::uint64_t limit = kLargestText);
 bool starts_as_utf16(std::string_view bytes);
 
+// For code that opens an input by itself.
+InputError unreadable(const std::string& path, const Place& from, const std::string& why);
+
 // Fills `to` from a file of just that size, and returns the file's size. That of a longer pipe or
 // device is unknown.
 std::optional<std::uint64_t> read_into(std::span<std::byte> to, const std::string& path,

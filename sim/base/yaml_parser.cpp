@@ -104,10 +104,10 @@ YamlNode parse_without_file(const std::string& text) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR && !rationed.ended_early()) {
-      throw InputError{builder.last_place(), "invalid YAML: a quote after this is never closed"};
-    }
     if (!rationed.ended_early()) {
+      if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
+        throw InputError{builder.last_place(), "invalid YAML: a quote after this is never closed"};
+      }
       const Place place = builder.place_of(error.mark);
       refuse_unseen_blanks(text, builder, place.line);
       throw InputError{place, "invalid YAML: " + printable(error.msg),

@@ -59,6 +59,13 @@ KernelSignature signature_of(const ptx::Entry& entry) {
   return signature;
 }
 
+void check_launch(const ptx::Entry& entry, const std::string& name, Dim3 grid, Dim3 block,
+                  const Place& place) {
+  check_shape(grid, "grid", "blocks", kMostBlocksInGrid, place);
+  check_shape(block, "block", "threads", kMostThreadsInBlock, place);
+  check_launch_bounds(entry, name, block, place);
+}
+
 }  // namespace
 
 struct Program::Loaded {
@@ -198,10 +205,8 @@ std::shared_ptr<const Kernel> Program::lowered(const KernelSignature& kernel) {
 
 Launch Program::outline_launch(const KernelSignature& kernel, Dim3 grid, Dim3 block,
                                std::uint32_t dynamic_shared_bytes, const Place& place) {
-  const std::size_t index = &find_kernel(kernel.entry, place) - loaded_->signatures.data();
-  check_shape(grid, "grid", "blocks", kMostBlocksInGrid, place);
-  check_shape(block, "block", "threads", kMostThreadsInBlock, place);
-  check_launch_bounds(loaded_->module.entries[index], kernel.name, block, place);
+  const std::size_t index = &find_kernel(kernel.entry, place) - kernels().data();
+  check_launch(loaded_->module.entries[index], kernel.name, grid, block, place);
   return {loaded_->decode(index).lowered.kernel, grid, block, dynamic_shared_bytes, nullptr, place};
 }
 
@@ -209,11 +214,11 @@ Launch Program::make_launch(const KernelSignature& kernel, Dim3 grid, Dim3 block
                             std::uint32_t dynamic_shared_bytes,
                             std::span<const std::byte> parameters, const Place& place,
                             Address grid_barrier) {
-  Launch launch = outline_launch(kernel, grid, block, dynamic_shared_bytes, place);
   Loaded& loaded = *loaded_;
   // The caller may hold a copy of the signature.
   const std::size_t index = &find_kernel(kernel.entry, place) - loaded.signatures.data();
   const ptx::Entry& entry = loaded.module.entries[index];
+  check_launch(entry, kernel.name, grid, block, place);
   if (parameters.size() < entry.parameter_bytes) {
     throw InputError{place,
                      fmt::format("kernel '{}' takes {} bytes of parameters, not {}",
@@ -238,8 +243,7 @@ Launch Program::make_launch(const KernelSignature& kernel, Dim3 grid, Dim3 block
       .parameters = {parameters.begin(), parameters.begin() + entry.parameter_bytes}});
   blocks->environment[1] = static_cast<std::uint32_t>(grid_barrier >> 32);
   blocks->environment[2] = static_cast<std::uint32_t>(grid_barrier);
-  launch.blocks = std::move(blocks);
-  return launch;
+  return {decoded.lowered.kernel, grid, block, dynamic_shared_bytes, std::move(blocks), place};
 }
 
 }  // namespace warpsim

@@ -61,9 +61,10 @@ std::vector<std::string> read_range(const YamlNode& node) {
     throw InputError{times->key_place, "a range has 'step' or 'times', not both"};
   }
   const WrittenQuantity first = read_quantity(node.at("from"));
+  const bool of_sizes = is_size(first);
   const auto amount = [&](const YamlNode& part) {  // in the unit of `first`, or in bytes
     const WrittenQuantity quantity = read_quantity(part);
-    if (is_size(first) && is_size(quantity)) return amount_in(quantity).number;
+    if (of_sizes && is_size(quantity)) return amount_in(quantity).number;
     if (quantity.unit == first.unit) return quantity.number;
     throw InputError{part.place,
                      fmt::format("'{}' and '{}' are in different units",
@@ -71,9 +72,9 @@ std::vector<std::string> read_range(const YamlNode& node) {
   };
   const double from = amount(node.at("from"));
   const double to = amount(node.at("to"));
-  const double increase = step != nullptr  ? amount(*step)
-                          : is_size(first) ? amount_in({1, first.unit}).number
-                                           : 1;
+  const double increase = step != nullptr ? amount(*step)
+                          : of_sizes      ? amount_in({1, first.unit}).number
+                                          : 1;
   const double factor = times != nullptr ? parse_real(times->scalar()).value_or(0) : 0;
   if (to < from || increase <= 0 || (times != nullptr && (factor <= 1 || from <= 0))) {
     throw InputError{node.place, "this range does not rise from its start to its end",
@@ -87,13 +88,13 @@ std::vector<std::string> read_range(const YamlNode& node) {
       throw InputError{node.place, fmt::format("this range has more than {} values", kMostPoints),
                        "give it a larger 'step', or 'times: 2'"};
     }
-    if (!is_size(first) && std::abs(value) >= 1e15 &&
+    if (!of_sizes && std::abs(value) >= 1e15 &&
         parse_real(fmt::format("{:.15g}", value)) != value) {
       throw InputError{node.place, "the numbers of a range have at most 15 digits", "list them"};
     }
-    values.push_back(is_size(first) ? format_value(value, Unit::bytes)
-                                    : fmt::format("{:.15g}{}{}", value,
-                                                  first.unit.empty() ? "" : " ", first.unit));
+    values.push_back(
+        of_sizes ? format_value(value, Unit::bytes)
+                 : fmt::format("{:.15g}{}{}", value, first.unit.empty() ? "" : " ", first.unit));
     value =
         times != nullptr ? value * factor : from + increase * static_cast<double>(values.size());
   }

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "base/log.h"
+#include "base/notation.h"
 #include "base/units.h"
 #include "ptx/parse/parser.h"
 #include "ptx/words.h"
@@ -141,9 +141,9 @@ void parse_tuning(Parser& parser, Entry& entry) {
     } else if (has_word(kIgnored, token.text) || has_word(kClusters, token.text)) {
       // A kernel that relies on clusters is refused at its first cluster instruction or register.
       if (has_word(kClusters, token.text) && !std::exchange(parser.warned_of_clusters, true)) {
-        log_warning(
-            fmt::format("{}: {} is ignored: clusters are not modelled, so blocks run singly",
-                        printable(tokens.place(token).text(), 400), token.text));
+        warn_at(tokens.place(token),
+                fmt::format("{} is ignored: clusters are not modelled, so blocks run singly",
+                            token.text));
       }
       do {
         if (tokens.take().text == "\"nounroll\"") parser.no_unrolling = true;

@@ -45,8 +45,7 @@ TraceFile::TraceFile(std::string path, const Place& from)
   if (!opened || !S_ISREG(status.st_mode)) {
     const std::string why = opened ? "it is not a plain file" : std::strerror(errno);
     if (descriptor_ >= 0) close(descriptor_);
-    if (from.file.empty()) throw InputError{{path_}, "cannot read the file: " + why};
-    throw InputError{from, fmt::format("cannot read '{}': {}", printable(path_, 400), why)};
+    throw unreadable(path_, from, why);
   }
   size_ = status.st_size;
   note_used_file(path_);
@@ -60,9 +59,7 @@ std::size_t TraceFile::read(std::uint64_t offset, char* to, std::size_t most) co
     const ssize_t got =
         pread(descriptor_, to + done, most - done, static_cast<off_t>(offset + done));
     if (got == 0) break;
-    if (got < 0 && errno != EINTR) {
-      throw InputError{{path_}, fmt::format("cannot read the file: {}", std::strerror(errno))};
-    }
+    if (got < 0 && errno != EINTR) throw unreadable(path_, {}, std::strerror(errno));
     done += std::max<ssize_t>(got, 0);
   }
   return done;
